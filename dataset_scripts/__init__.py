@@ -1,0 +1,1 @@
+"""Files and corpora in, rows out. Use it through `embrace_bert`."""

@@ -1,0 +1,118 @@
+"""A corpus as a folder that the Hub and the stock `load_dataset` understand."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dataset_scripts.corpora.corpus import Corpus
+from dataset_scripts.outputs import whole_folder
+from dataset_scripts.rows import ReadOptions, to_row
+from perturbation_aug.bio import to_tags
+from perturbation_aug.errors import UserError, check_version
+from perturbation_aug.utterance import Row, Utterance
+
+FORMAT_VERSION = 1
+
+
+def build(corpus: Corpus, output: Path) -> dict[str, dict[str, int]]:
+    """Write Parquet files and a card, and give the number of rows of each config and split."""
+    counts: dict[str, dict[str, int]] = {}
+    entries = []
+    with whole_folder(output, "corpus") as folder:
+        for config, readers in corpus.configs.items():
+            splits = {name: [to_row(record, ReadOptions()) for record in read()] for name, read in readers.items()}
+            labels = sorted({row["label"] for rows in splits.values() for row in rows if "label" in row})
+            digest = hashlib.sha256()
+            (folder / config).mkdir()
+            for name, rows in splits.items():
+                _write_split(rows, labels, folder / config / f"{name}.parquet")
+                digest.update((folder / config / f"{name}.parquet").read_bytes())
+            counts[config] = {name: len(rows) for name, rows in splits.items()}
+            entries.append(
+                {
+                    "config_name": config,
+                    # datasets keys its cache on this entry, and not on the files' content.
+                    "description": f"sha256 {digest.hexdigest()}",
+                    "data_files": [{"split": name, "path": f"{config}/{name}.parquet"} for name in splits],
+                }
+            )
+        entries[0]["default"] = True  # type: ignore[assignment]
+        (folder / "README.md").write_text(_card(corpus, entries, counts), encoding="utf-8")
+    return counts
+
+
+def _write_split(rows: list[Row], labels: list[str], path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+    from datasets import ClassLabel, Features, List, Value
+
+    from perturbation_aug.transform import slots_feature
+
+    text = Value("string")
+    features: dict[str, Any] = {"text": text}
+    if labels:
+        features["label"] = ClassLabel(names=labels)
+        rows = [row | {"label": labels.index(row["label"])} for row in rows]
+    if "slots" in rows[0]:
+        features |= {"slots": slots_feature(), "tokens": List(text), "tags": List(text)}
+        rows = [row | dict(zip(("tokens", "tags"), to_tags(Utterance.from_row(row)), strict=True)) for row in rows]
+    if "reference" in rows[0]:
+        features["reference"] = text
+    pq.write_table(pa.Table.from_pylist(rows, Features(features).arrow_schema), path)
+
+
+def _card(corpus: Corpus, entries: list[Any], counts: dict[str, dict[str, int]]) -> str:
+    header = {
+        "pretty_name": corpus.title,
+        "language": ["en"],
+        "license": corpus.license_id,
+        "embrace_bert_format": FORMAT_VERSION,
+        "configs": entries,
+    }
+    table = "\n".join(f"| `{config}` | {split} | {count:,} |" for config, splits in counts.items() for split, count in splits.items())
+    return f"""---
+{yaml.safe_dump(header, sort_keys=False)}---
+
+# {corpus.title}
+
+{corpus.about}
+
+| Config | Split | Rows |
+| --- | --- | --- |
+{table}
+
+Open it with `datasets.load_dataset(FOLDER_OR_HUB_ID, "{next(iter(counts))}")`. Where a row has `slots`, each is a
+span of characters in `text`, and `tokens` and `tags` say the same in BIO form.
+
+## Source
+
+Built by embrace-bert from [{corpus.repository.name}]({corpus.repository.url}).
+
+## Licence
+
+{corpus.license}
+
+## Citation
+
+{corpus.citation}
+"""
+
+
+def stored_configs(folder: Path) -> dict[str, dict[str, list[Path]]]:
+    """The files of each config and split that a folder's dataset card lists."""
+    card = folder / "README.md"
+    text = card.read_text(encoding="utf-8", errors="replace") if card.is_file() else ""
+    if not text.startswith("---\n") or "\nconfigs:" not in text:
+        return {}
+    try:
+        header = yaml.safe_load(text.split("\n---")[0])
+        check_version(f"the corpus {folder}", header.get("embrace_bert_format", 1), FORMAT_VERSION)
+        configs = {
+            entry["config_name"]: {item["split"]: sorted(folder.glob(item["path"])) for item in entry["data_files"]}
+            for entry in header["configs"]
+        }
+    except (yaml.YAMLError, KeyError, TypeError):
+        raise UserError(f"{card} does not list a split and a path for each data file.\n  Give a data file in place of the folder.") from None
+    return configs

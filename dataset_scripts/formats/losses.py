@@ -1,0 +1,34 @@
+"""Refuse to write what a format would not give back."""
+
+from collections.abc import Collection
+
+from perturbation_aug.bio import to_tags
+from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.utterance import Row, Utterance
+
+
+def cannot_hold(format_name: str, number: int, what: str, fix: str = "Write .jsonl, which holds everything.") -> UserError:
+    return UserError(f"row {number}: {format_name} cannot hold {what}.\n  {fix}")
+
+
+def exact_tags(row: Row, format_name: str, number: int) -> tuple[list[str], list[str]]:
+    """Give the row's tokens and tags, where these say all that its slots say."""
+    utterance = Utterance.from_row(row)
+    for slot in row.get("slots") or ():
+        value = row["text"][slot["start"] : slot["end"]]
+        if own := slot.keys() - {"name", "start", "end"}:
+            raise cannot_hold(format_name, number, f"a slot's {quoted(sorted(own))}")
+        if value != value.strip() or slot["name"].split() != [slot["name"]]:
+            raise cannot_hold(format_name, number, f'the spaces in the name or at the edge of the slot "{slot["name"]}"')
+    return to_tags(utterance)
+
+
+def check_line_fields(row: Row, held: Collection[str], format_name: str, number: int) -> None:
+    """For formats that have a line for the text and one for the label, and no other columns."""
+    if extra := [name for name in row if name not in held]:
+        fix = f"Write .jsonl, or leave it out with --drop {extra[0]}."
+        raise cannot_hold(format_name, number, f"the column {quoted(extra)}", fix)
+    for part in ("text", "label"):
+        value = row.get(part, "")
+        if value != value.strip() or any(char in value for char in "\r\n\0\ufeff"):
+            raise cannot_hold(format_name, number, f"a line break, control character or outer spaces in the {part}")

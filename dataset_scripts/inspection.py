@@ -1,0 +1,78 @@
+"""What a careful colleague would point out about the data before training."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+from perturbation_aug.utterance import Row
+
+RARE = 5
+_SHOWN = 5
+
+
+def sameness_key(text: str) -> str:
+    """Texts that differ only in case, spacing or punctuation are the same once spoken."""
+    return " ".join(re.findall(r"\w+", text.casefold())) or text.strip()
+
+
+def inspect_rows(
+    rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]], too_long: Callable[[str], bool]
+) -> dict[str, Any]:
+    """Count labels and slots, and list findings, each with a `kind`, a `count`, a `message` and `examples`."""
+    labels: Counter[str] = Counter()
+    slots: Counter[str] = Counter()
+    first_labels: dict[str, str | None] = {}
+    conflicts: dict[str, set[str]] = defaultdict(set)
+    found: dict[str, list[str]] = defaultdict(list)
+    total = 0
+    for total, row in enumerate(rows, 1):
+        text, label, key = row["text"], row.get("label"), sameness_key(row["text"])
+        slots.update(slot["name"] for slot in row.get("slots", ()))
+        if label is not None:
+            labels[label] += 1
+        earlier = first_labels.get(key)
+        if earlier is not None and label is not None and earlier != label:
+            conflicts[key].update((earlier, label))
+        for kind, applies in (("duplicates", key in first_labels), ("empty", not text.strip()), ("unlabelled", label is None), ("too_long", too_long(text))):
+            if applies:
+                found[kind].append(f"row {total}: {text[:80]}")
+        first_labels[key] = earlier or label
+    if not labels:
+        found.pop("unlabelled", None)
+    found["conflicts"] = [f"{key[:80]}: {', '.join(sorted(names))}" for key, names in conflicts.items()]
+    found["similar_labels"] = _differing_in_case(labels) + _differing_in_case(slots)
+    found["rare_labels"] = [f"{name} ({count})" for counts in (labels, slots) for name, count in counts.items() if count < RARE]
+    for split, others in held_out.items():
+        for number, row in enumerate(others, 1):
+            if sameness_key(row["text"]) in first_labels:
+                found["leaks"].append(f"{split} row {number}: {row['text'][:80]}")
+            if labels and "label" in row and row["label"] not in labels:
+                found["unseen_labels"].append(f"{split} row {number}: {row['label']}")
+    findings = [
+        {"kind": kind, "count": len(found[kind]), "message": message, "examples": list(islice(found[kind], _SHOWN))}
+        for kind, message in _MESSAGES.items()
+        if found[kind]
+    ]
+    return {"rows": total, "labels": dict(labels.most_common()), "slots": dict(slots.most_common()), "findings": findings}
+
+
+def _differing_in_case(names: Iterable[str]) -> list[str]:
+    groups = defaultdict(list)
+    for name in names:
+        groups[re.sub(r"[\s_-]", "", name.casefold())].append(name)
+    return [" / ".join(group) for group in groups.values() if len(group) > 1]
+
+
+_MESSAGES = {
+    "conflicts": "Texts with more than one label; the model cannot get both right",
+    "similar_labels": "Labels or slots that differ only in case or spacing; each is learnt apart",
+    "leaks": "Test or validation rows that also occur in training; they flatter the score",
+    "unseen_labels": "Test or validation rows with a label that training lacks",
+    "rare_labels": f"Rare labels or slots, with fewer than {RARE} examples",
+    "duplicates": "Duplicate rows, apart from case and punctuation",
+    "too_long": "Rows too long for the model; it reads only their start",
+    "unlabelled": "Rows with no label",
+    "empty": "Rows with an empty text",
+}

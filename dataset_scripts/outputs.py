@@ -1,0 +1,108 @@
+"""Write a file or a folder whole or not at all, and never over something that is not ours."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from perturbation_aug.errors import UserError
+
+MANIFEST = ".embrace-bert.json"
+
+
+def refuse_same(source: object, output: Path) -> None:
+    """Stop where writing `output` would replace `source`."""
+    if isinstance(source, str | Path) and os.path.exists(source) and output.exists():
+        place = Path(source).resolve()
+        if place.samefile(output) or (output.is_dir() and place in _our_files(output.resolve())):
+            raise UserError(f"{output} is both the input and the output.\n  Write to another path.")
+
+
+def _our_files(folder: Path) -> set[Path]:
+    try:
+        return {folder / name for name in json.loads((folder / MANIFEST).read_text(encoding="utf-8"))["files"]}
+    except (OSError, ValueError, KeyError):
+        return set()
+
+
+@contextmanager
+def _scratch(output: Path) -> Iterator[Path]:
+    """A folder on the output's file system, so that a rename puts the result in place."""
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=f".{output.name[:50]}.", dir=output.parent))
+    except OSError as error:
+        raise UserError(f"cannot write {output}: {error.strerror}.\n  Choose a folder that you can write to.") from None
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def check_file(output: Path) -> None:
+    """Fail now, and not after the work, where `output` cannot be written."""
+    if output.exists() and not output.is_file():
+        raise UserError(f"{output} is not a plain file.\n  Give the name of a file to write.")
+    with _scratch(output.resolve()):
+        pass
+
+
+@contextmanager
+def whole_file(output: Path) -> Iterator[Path]:
+    check_file(output)
+    output = output.resolve()
+    with _scratch(output) as scratch:
+        yield scratch / output.name
+        if output.exists():
+            shutil.copymode(output, scratch / output.name)
+        os.replace(scratch / output.name, output)
+
+
+def check_folder(output: Path, kind: str) -> None:
+    """Fail now where `output` cannot be written, or holds anything but an earlier output of this kind."""
+    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
+        try:
+            ours = json.loads((output / MANIFEST).read_text(encoding="utf-8"))["kind"] == kind
+        except (OSError, ValueError, KeyError):
+            ours = False
+        if not ours:
+            raise UserError(f"{output} exists, and is not a {kind} that embrace-bert wrote.\n  Choose a new or empty folder.")
+    with _scratch(output.resolve()):
+        pass
+
+
+@contextmanager
+def whole_folder(output: Path, kind: str) -> Iterator[Path]:
+    """Yield an empty folder that then takes the place of `output`. Files that the user added there are kept."""
+    check_folder(output, kind)
+    output = output.resolve()
+    with _scratch(output) as scratch:
+        new, old = scratch / "new", scratch / "old"
+        new.mkdir()
+        yield new
+        files = sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file())
+        for name in files:  # safetensors are written for the owner alone
+            (new / name).chmod(new.stat().st_mode & 0o666)
+        (new / MANIFEST).write_text(json.dumps({"kind": kind, "files": files}, indent=1), encoding="utf-8")
+        if not output.exists():
+            new.rename(output)
+            return
+        check_folder(output, kind)
+        ours = _our_files(output) | {output / MANIFEST}
+        for path in output.rglob("*"):
+            if path not in ours and (path.is_symlink() or path.is_file()):
+                kept = new / path.relative_to(output)
+                kept.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(path, kept.with_name(f"{kept.name}.old") if kept.exists() else kept, follow_symlinks=False)
+        inside = Path.cwd() == output
+        try:
+            output.rename(old)
+            new.rename(output)
+        finally:
+            if not output.exists():
+                old.rename(output)
+        if inside:
+            os.chdir(output)

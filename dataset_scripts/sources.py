@@ -1,0 +1,158 @@
+"""What `DATA` can be: a file, a folder, a corpus, a Hub dataset, or rows from Python."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from dataset_scripts.corpora import CORPORA
+from dataset_scripts.corpora.build import stored_configs
+from dataset_scripts.formats import FORMATS, extension, rasa, read_path
+from dataset_scripts.formats.parquet import with_class_names
+from dataset_scripts.rows import Located, ReadOptions, checked
+from perturbation_aug.errors import UserError, quoted, unknown
+from perturbation_aug.utterance import Row
+
+Data = str | os.PathLike[str] | Iterable[Any]
+
+logger = logging.getLogger(__name__)
+_SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(("dev", "val", "valid", "validation"), "validation")
+
+
+class Source:
+    """One split of some data. Each pass over it reads and checks the rows anew, so they need not fit in memory.
+
+    A name may end in `:CONFIG`, `:SPLIT` or both. Where there are several splits and none is
+    asked for, `default_split` is read.
+    """
+
+    def __init__(
+        self,
+        data: Data,
+        *,
+        config: str | None = None,
+        split: str | None = None,
+        text_column: str | None = None,
+        label_column: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self.data, self.config, self.split = data, config, split
+        self.options = ReadOptions(text_column, label_column, encoding)
+        self.default_split = "train"
+        self._picks: list[str] = []
+        if isinstance(data, str | os.PathLike):
+            self.data = self.name = os.fspath(data)
+            if not os.path.exists(self.name) and re.fullmatch(r".{2,}?(:[\w+-]+){1,2}", self.name):
+                self.data, *self._picks = re.split(r":(?=[\w+-]+(?::|$))", self.name)
+        else:
+            self.name = "the data"
+            self.data = list(data) if isinstance(data, Iterator) else data
+
+    @classmethod
+    def of(cls, data: Data, default_split: str = "train") -> "Source":
+        source = cls.__new__(cls)
+        source.__dict__.update(vars(data if isinstance(data, cls) else cls(data)), default_split=default_split)
+        return source
+
+    def __iter__(self) -> Iterator[Row]:
+        splits = self._splits()
+        if self.split or len(splits) == 1:
+            name = self.split or next(iter(splits))
+            name = name if name in splits else _SPLIT_NAMES.get(name, name)
+            if name not in splits:
+                raise UserError(f"{self.name}: {unknown('split', name, splits)}")
+        elif (name := self.default_split) in splits:
+            logger.info('%s has the splits %s; reading "%s".', self.name, quoted(splits), name)
+        else:
+            raise UserError(f"{self.name} has the splits {quoted(splits)}.\n  Pick one with --split.")
+        return self._rows(splits[name])
+
+    def held_out_splits(self) -> dict[str, Iterator[Row]]:
+        """The splits beside the one that is read."""
+        splits = self._splits()
+        chosen = _SPLIT_NAMES.get(self.split or "", self.split) or self.default_split
+        return {name: self._rows(split) for name, split in splits.items() if name != chosen and len(splits) > 1}
+
+    def _rows(self, split: Any) -> Iterator[Row]:
+        empty = True
+        for row in checked(self._records(split), self.options):
+            empty = False
+            yield row
+        if empty:
+            raise UserError(f"{self.name} has no rows.\n  Add at least one utterance; in a table, below the header.")
+
+    def _records(self, split: Any) -> Iterator[Located]:
+        if isinstance(split, _Files):
+            return (record for path in split for record in read_path(path, self.options))
+        if callable(split):
+            split = split()
+        if getattr(split, "features", None):
+            split = with_class_names(split, split.features.to_dict())
+        return ((f"{self.name}, row {number}", record) for number, record in enumerate(split, 1))
+
+    def _pick_config(self, configs: Mapping[str, Any]) -> Any:
+        for pick in self._picks:
+            if pick in configs:
+                self.config = pick
+            else:
+                self.split = pick
+        name = self.config or next(iter(configs))
+        if name not in configs:
+            raise UserError(f"{self.name}: {unknown('config', name, configs)}")
+        return configs[name]
+
+    def _splits(self) -> Mapping[str, Any]:
+        if not isinstance(self.data, str):
+            return self.data if isinstance(self.data, Mapping) else {self.split or "train": self.data}
+        path = Path(self.data)
+        if self.data in CORPORA and not path.is_file() and not (path.is_dir() and _folder_configs(path)):
+            return self._pick_config(CORPORA[self.data].configs)
+        if path.is_dir():
+            if configs := _folder_configs(path):
+                return self._pick_config(configs)
+            raise UserError(f"{path} holds no data.\n  Expected seq.in, a Rasa project, or files named for their split, such as train.csv.")
+        if path.exists():
+            if self.config or self.split or self._picks:
+                raise UserError(f"{path} is one file, and has no configs or splits.\n  Leave out --config and --split.")
+            return {"train": _Files([path])}
+        if re.fullmatch(r"\w[\w.-]*/[\w.-]+", self.data) and extension(path) not in FORMATS and not path.parent.exists():
+            return self._from_hub()
+        raise UserError(f"{self.name} does not exist.\n  Give a file, a folder, a Hub dataset id or a corpus: {', '.join(CORPORA)}.")
+
+    def _from_hub(self) -> Mapping[str, Any]:
+        import datasets
+
+        try:
+            configs = datasets.get_dataset_config_names(self.data) if self._picks else []
+            config = self._pick_config({"": None} | {name: name for name in configs}) if self._picks else self.config
+            return datasets.load_dataset(self.data, config)
+        except UserError:
+            raise
+        except Exception as error:  # datasets and its HTTP client share no base class
+            reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+            raise UserError(f"{self.name} is not a file here, and did not load from the Hub ({reason}).\n  Check the name and the network.") from None
+
+
+class _Files(list[Path]):
+    """The paths that make up one split."""
+
+
+def _folder_configs(folder: Path) -> dict[str, dict[str, _Files]]:
+    if configs := stored_configs(folder):
+        return {name: {split: _Files(paths) for split, paths in splits.items()} for name, splits in configs.items()}
+    if (folder / "seq.in").is_file() or rasa.nlu_files(folder):
+        return {"default": {"train": _Files([folder])}}
+    splits: dict[str, _Files] = {}
+    found = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".") and (extension(path) in FORMATS or (path / "seq.in").is_file())]
+    for path in found:
+        stem = path.name.lower().split(".")[0]
+        words = [_SPLIT_NAMES[word] for word in re.split(r"[-_ ]", stem) if word in _SPLIT_NAMES]
+        name = words[0] if len(words) == 1 else stem
+        if name in splits and not re.search(r"\d-of-\d", stem):
+            if stem in splits or stem in _SPLIT_NAMES:
+                raise UserError(f"{splits[name][0]} and {path} could each be the {name} split.\n  Give one of them in place of the folder.")
+            name = stem
+        splits.setdefault(name, _Files()).append(path)
+    return {"default": splits} if splits else {}

@@ -1,0 +1,65 @@
+"""Learn a channel from a recogniser's logs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from perturbation_aug.channel.alignment import align_phones, align_words
+from perturbation_aug.channel.channel import Channel, Counts
+from perturbation_aug.channel.lexicon import PHONES, pronounce
+from perturbation_aug.spoken import say
+
+
+def spoken_words(text: str) -> list[str]:
+    return " ".join(map(say, text.split())).split()
+
+
+def word_errors(said: str, heard: str) -> tuple[int, int]:
+    """Word edits, and words said. Case, punctuation and how a number is written are not errors."""
+    reference = spoken_words(said)
+    return Levenshtein.distance(reference, spoken_words(heard)), len(reference)
+
+
+def fit_channel(logs: Iterable[tuple[str, str]]) -> Channel:
+    """`logs` holds pairs of what was said and what was heard."""
+    words: dict[str, Counter[str]] = defaultdict(Counter)
+    pairs: dict[str, Counter[str]] = defaultdict(Counter)
+    phones: dict[str, Counter[str]] = defaultdict(Counter)
+    rows = edits = length = 0
+    for reference, transcript in logs:
+        wrong, size = word_errors(reference, transcript)
+        rows, edits, length = rows + 1, edits + wrong, length + size
+        said = spoken_words(reference)
+        heard = [word for token in transcript.lower().split() if (word := token.strip('.,;:!?"|'))]
+        outcomes = [" ".join(group) for group in align_words(said, heard)]
+        for word, outcome in zip(said, outcomes, strict=True):
+            words[word][outcome] += 1
+        for two_said, two_heard in zip(pairwise(said), pairwise(outcomes), strict=True):
+            pairs[" ".join(two_said)][" | ".join(two_heard)] += 1
+        _count_phones(said, heard, phones)
+    once = [word not in outcomes for word, outcomes in words.items() if outcomes.total() == 1]
+    error_rate = edits / max(length, 1)
+    return Channel(
+        rows=rows,
+        word_error_rate=round(error_rate, 4),
+        unseen_error_rate=round((sum(once) + min(error_rate, 1)) / (len(once) + 1), 4),
+        words=_sorted(words),
+        pairs=_sorted({said: heard for said, heard in pairs.items() if heard.total() > 1}),
+        phones=_sorted(phones),
+    )
+
+
+def _count_phones(said_words: Sequence[str], heard_words: Sequence[str], counts: dict[str, Counter[str]]) -> None:
+    said, heard = ("".join(map(pronounce, words)) for words in (said_words, heard_words))
+    matched = dict(align_phones(said, heard))
+    names = [PHONES[ord(phone) - ord("A")] for phone in heard]
+    for at, phone in enumerate(said):
+        counts[PHONES[ord(phone) - ord("A")]][names[matched[at]] if at in matched else ""] += 1
+    for at in sorted(set(range(len(heard))).difference(matched.values())):
+        counts[""][names[at]] += 1
+
+
+def _sorted(table: Mapping[str, Counter[str]]) -> Counts:
+    return {said: dict(table[said].most_common()) for said in sorted(table)}

@@ -1,0 +1,1 @@
+"""One file for each kind of noise, and the presets that mix them."""

@@ -1,0 +1,17 @@
+from dataclasses import dataclass
+from random import Random
+
+from perturbation_aug.noise.contract import free_words
+from perturbation_aug.utterance import Delete, Utterance
+
+
+@dataclass(frozen=True)
+class DropWords:
+    """Leave out context words of at most `longest` letters: PSSAT's Word-Del. One word always stays."""
+
+    rate: float = 0.15
+    longest: int = 100
+
+    def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
+        dropped = [word for word in free_words(utterance) if len(word.text) <= self.longest and rng.random() < self.rate]
+        return utterance.apply(map(Delete, dropped[: len(utterance.words) - 1]))

@@ -1,0 +1,50 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from random import Random
+
+from perturbation_aug.channel.channel import Channel
+from perturbation_aug.noise.mishear import can_mishear
+from perturbation_aug.noise.speak import Speak
+from perturbation_aug.utterance import Replace, Utterance, Word
+
+
+def _draw(outcomes: Mapping[str, int] | None, doubt: float, rng: Random) -> str | None:
+    """Draw a seen outcome, or None to back off. Few and varied outcomes back off more (Witten-Bell)."""
+    if not outcomes:
+        return None
+    return rng.choices([*outcomes, None], [*outcomes.values(), doubt * len(outcomes)])[0]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """Make the errors of the recogniser that a channel was fitted on: by word pair, else by word, else by sound."""
+
+    channel: Channel
+    rate: float = 1.0
+
+    def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
+        if rng.random() >= self.rate:
+            return utterance
+        spoken = Speak()(utterance, rng)
+        return spoken.apply(self._edits(spoken.words, rng))
+
+    def _edits(self, words: tuple[Word, ...], rng: Random) -> Iterator[Replace]:
+        at, previous = 0, None
+        while at < len(words):
+            word = words[at]
+            pair = _draw(self.channel.pairs.get(" ".join(each.text for each in words[at : at + 2])), 0.7, rng)
+            if pair is not None:
+                outcomes = pair.split(" | ", 1)
+            elif (outcome := _draw(self.channel.words.get(word.text), 0.3, rng)) is not None:
+                outcomes = [outcome]
+            elif rng.random() < self._error_rate(word.text) and can_mishear(word):
+                outcomes = [self.channel.sounds.mishear(word.text, previous, 1.2, rng)]
+            else:
+                outcomes = [word.text]
+            yield from map(Replace, words[at : at + 2], outcomes)
+            at, previous = at + len(outcomes), outcomes[-1].rpartition(" ")[2]
+
+    def _error_rate(self, word: str) -> float:
+        outcomes = self.channel.words.get(word, {})
+        seen = sum(outcomes.values())
+        return (seen - outcomes.get(word, 0) + self.channel.unseen_error_rate) / (seen + 1)

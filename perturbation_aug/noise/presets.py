@@ -1,0 +1,71 @@
+"""The noises by name."""
+
+import logging
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import Path
+
+from perturbation_aug.channel.channel import Channel
+from perturbation_aug.channel.lexicon import is_english
+from perturbation_aug.errors import unknown
+from perturbation_aug.noise.chatter import Chatter
+from perturbation_aug.noise.concatenate import Concatenate
+from perturbation_aug.noise.contract import Chain, Noise
+from perturbation_aug.noise.drop_words import DropWords
+from perturbation_aug.noise.fillers import Fillers
+from perturbation_aug.noise.fitted import Fitted
+from perturbation_aug.noise.homophones import Homophones
+from perturbation_aug.noise.insert_words import InsertWords
+from perturbation_aug.noise.mishear import Mishear
+from perturbation_aug.noise.random_chars import RandomChars
+from perturbation_aug.noise.speak import Speak
+from perturbation_aug.noise.swap_values import SwapValues
+from perturbation_aug.noise.synonyms import Synonyms
+from perturbation_aug.noise.typos import Typos
+from perturbation_aug.noise.voice import Voice
+from perturbation_aug.utterance import Utterance
+
+POOL_SIZE = 5000
+
+logger = logging.getLogger(__name__)
+
+PRESETS: dict[str, Noise] = {
+    "none": Chain(()),
+    "voice": Voice(),
+    "typing": Typos(),
+    "spoken": Speak(),
+    "mishear": Mishear(),
+    "fillers": Fillers(),
+    "irrelevant": Chatter(),
+    "char-random": RandomChars(),
+    "word-del": DropWords(),
+    "syn-sub": Synonyms(),
+    "word-insert": InsertWords(),
+    "hom-sub": Homophones(),
+}
+POOLED: dict[str, Callable[[tuple[Utterance, ...]], Noise]] = {"concat": Concatenate, "swap-values": SwapValues.from_pool}
+
+ANY_LANGUAGE = Chain((Speak(numbers=False), Typos(0.15)))
+
+
+def resolve(name: str, pool: Iterable[Utterance] = ()) -> Noise:
+    """Give the noise for a preset's name, a channel's path, or several of these joined by "+".
+
+    The first rows of `pool` serve the noises that draw on other rows, and tell `voice` the language.
+    """
+    sample = tuple(islice(pool, POOL_SIZE))
+    if name == "voice" and not is_english(utterance.text for utterance in sample):
+        logger.warning(
+            "the voice noise knows English, and this text seems to be in another language. "
+            "It will only lower the case, drop punctuation and change single letters."
+        )
+        return ANY_LANGUAGE
+    if name in PRESETS:
+        return PRESETS[name]
+    if name in POOLED:
+        return POOLED[name](sample)
+    if "+" in name and not Path(name).is_file():
+        return Chain(tuple(resolve(part, sample) for part in name.split("+")))
+    if name.endswith(".json") or Path(name).is_file():
+        return Fitted(Channel.load(Path(name)))
+    raise unknown("noise", name, [*PRESETS, *POOLED, "pssat", "CHANNEL.json"])

@@ -1,0 +1,1 @@
+"""PSSAT: masking, infilling with BART, and the consistency filter."""

@@ -1,0 +1,1 @@
+"""Text to speech to text, through real engines."""

@@ -1,0 +1,121 @@
+"""Noise as a transform for `dataset.map(transform, batched=True, with_indices=True)`, or for plain rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from perturbation_aug.bio import TAG_COLUMNS, from_tags, to_tags
+from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.noise.contract import Noise
+from perturbation_aug.noise.presets import POOLED, resolve
+from perturbation_aug.utterance import Row, Utterance
+
+
+def generator(seed: int, index: object, copy: int) -> Random:
+    """Seeding from a string is the same in every process, whatever PYTHONHASHSEED is."""
+    return Random(f"{seed}:{index}:{copy}")
+
+
+def slots_feature() -> Any:
+    from datasets import List, Value
+
+    return List({"name": Value("string"), "start": Value("int64"), "end": Value("int64")})
+
+
+@dataclass
+class Transform(ABC):
+    """Gives `copies` new rows for each row, with `source` and `noise` columns; other columns pass through.
+
+    `id_column` names a column to use in place of the row's index, so that shards give the same rows as one run.
+    `tag_names` is for tags that are stored as class numbers.
+    """
+
+    _: KW_ONLY
+    copies: int = 1
+    seed: int = 0
+    id_column: str | None = None
+    tag_names: Sequence[str] | None = None
+
+    @abstractmethod
+    def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
+        """For each utterance, its variants, each with the name of what was applied."""
+
+    def __call__(self, batch: Mapping[str, Sequence[Any]], indices: Sequence[int] | None = None) -> dict[str, list[Any]]:
+        if not isinstance(indices, Sequence):
+            raise UserError("call it as dataset.map(transform, batched=True, with_indices=True).")
+        columns = {name: batch[name] for name in batch}
+        rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+        made = self.rows(rows, indices)
+        return {name: [row[name] for row in made] for name in self._columns(columns)}
+
+    def rows(self, rows: Sequence[Row], indices: Iterable[int]) -> list[Row]:
+        sources = [row[self.id_column] for row in rows] if self.id_column else list(indices)
+        variants = self._vary([self._read(row) for row in rows], sources)
+        return [
+            self._write(row, utterance) | {"source": source, "noise": name}
+            for row, source, made in zip(rows, sources, variants, strict=True)
+            for utterance, name in made
+        ]
+
+    def features(self, features: Any) -> Any:
+        """The output's features, for `map(..., features=...)`. A streaming dataset needs them to keep its types."""
+        from datasets import Features, Value
+
+        added = {"source": features[self.id_column] if self.id_column else Value("int64"), "noise": Value("string")}
+        return Features({name: added.get(name) or features[name if name in features else name.removeprefix("original_")] for name in self._columns(features)})
+
+    @staticmethod
+    def _columns(names: Iterable[str]) -> list[str]:
+        given = list(names)
+        return list(dict.fromkeys([*given, *(f"original_{name}" for name in ("source", "noise") if name in given), "source", "noise"]))
+
+    def _read(self, row: Row) -> Utterance:
+        column = _tag_column(row)
+        if column and row.get("slots") is None:
+            tags = row[column]
+            if tags and not isinstance(tags[0], str):
+                if self.tag_names is None:
+                    raise UserError(f'"{column}" holds class numbers.\n  Pass tag_names=dataset.features["{column}"].feature.names.')
+                tags = [self.tag_names[tag] for tag in tags]
+            return from_tags(row["tokens"], tags, row.get("text"))
+        if not isinstance(row.get("text"), str):
+            raise UserError(f'a row needs "text", or "tokens" and "tags".\n  Found: {quoted(row)}. Use dataset.rename_column.')
+        return Utterance.from_row(row)
+
+    def _write(self, row: Row, utterance: Utterance) -> Row:
+        made = utterance.into(row) if "text" in row else dict(row)
+        if column := _tag_column(row):
+            made["tokens"], tags = to_tags(utterance)
+            if self.tag_names is not None and (missing := set(tags).difference(self.tag_names)):
+                raise UserError(f"noise made the tag {quoted(sorted(missing))}, which tag_names lacks.\n  Store the tags as strings.")
+            made[column] = tags if self.tag_names is None else list(map(self.tag_names.index, tags))
+        return made | {f"original_{name}": row[name] for name in ("source", "noise") if name in row}
+
+
+def _tag_column(row: Row) -> str | None:
+    return next((name for name in TAG_COLUMNS if row.get(name) is not None), None) if row.get("tokens") is not None else None
+
+
+class Augment(Transform):
+    """Apply a noise: a preset's name, a channel's path, or any callable from an utterance and a generator.
+
+    `pool` gives rows to the noises that draw on others, and lets `voice` check the language.
+    """
+
+    def __init__(self, noise: str | Path | Noise = "voice", *, pool: Iterable[Row] = (), **settings: Any) -> None:
+        super().__init__(**settings)
+        if isinstance(noise, str | Path):
+            if not pool and POOLED.keys() & str(noise).split("+"):
+                raise UserError(f'the noise "{noise}" draws on other rows.\n  Pass pool=dataset.')
+            self._name, self._noise = Path(noise).name, resolve(str(noise), map(self._read, pool))
+        else:
+            self._name, self._noise = getattr(noise, "__name__", type(noise).__name__), noise
+
+    def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
+        return [
+            [(self._noise(utterance, generator(self.seed, source, copy)), self._name) for copy in range(self.copies)]
+            for utterance, source in zip(utterances, sources, strict=True)
+        ]

@@ -1,0 +1,149 @@
+"""The row, its words, and the edits that carry slots along."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+Row = dict[str, Any]
+
+_WORD = re.compile(r"\S+")
+
+
+class Slot(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+class Word(NamedTuple):
+    """A run of text without spaces, cut at slot borders, so that it lies wholly inside or outside a slot."""
+
+    position: int
+    start: int
+    end: int
+    text: str
+    slot: int | None
+
+
+class Replace(NamedTuple):
+    """Put `text` in place of `word`, or of the words from it `through` a later one of the same slot or context."""
+
+    word: Word
+    text: str
+    through: Word | None = None
+
+
+class Insert(NamedTuple):
+    """Add `text` before a word, or at the end for None. It joins a slot only between two of that slot's words."""
+
+    before: Word | None
+    text: str
+
+
+class Delete(NamedTuple):
+    """Remove a word. A slot that would lose all its words keeps its first."""
+
+    word: Word
+
+
+Edit = Replace | Insert | Delete
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Text with sorted, non-overlapping slots, each of which covers at least one word."""
+
+    text: str
+    slots: tuple[Slot, ...] = ()
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Utterance":
+        slots = (Slot(slot["name"], slot["start"], slot["end"]) for slot in row.get("slots") or ())
+        return cls(row["text"], tuple(sorted(slots, key=lambda slot: slot.start)))
+
+    def into(self, row: Mapping[str, Any]) -> Row:
+        """Copy `row` with this text and these slots. A row without slot annotation stays without."""
+        if row.get("slots") is None:
+            return {**row, "text": self.text}
+        return {**row, "text": self.text, "slots": [slot._asdict() for slot in self.slots]}
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        stretches: list[tuple[int, int, int | None]] = []
+        at = 0
+        for number, slot in enumerate(self.slots):
+            stretches += [(at, slot.start, None), (slot.start, slot.end, number)]
+            at = slot.end
+        stretches.append((at, len(self.text), None))
+        words: list[Word] = []
+        for start, end, owner in stretches:
+            for match in _WORD.finditer(self.text, start, end):
+                words.append(Word(len(words), match.start(), match.end(), match[0], owner))
+        return tuple(words)
+
+    @property
+    def context_words(self) -> list[Word]:
+        return [word for word in self.words if word.slot is None]
+
+    def value(self, slot: Slot) -> str:
+        return self.text[slot.start : slot.end]
+
+    def followed_by(self, other: "Utterance") -> "Utterance":
+        shift = len(self.text) + 1
+        moved = tuple(Slot(slot.name, slot.start + shift, slot.end + shift) for slot in other.slots)
+        return Utterance(f"{self.text} {other.text}", self.slots + moved)
+
+    def apply(self, edits: Iterable[Edit]) -> "Utterance":
+        """Make all edits at once; each refers to this utterance's words. Of two edits to a word, the later wins."""
+        texts = [word.text for word in self.words]
+        inserts: dict[int, list[str]] = {}
+        edited = False
+        for edit in edits:
+            edited = True
+            if isinstance(edit, Replace):
+                first, last = edit.word.position, (edit.through or edit.word).position
+                if last > first and any(word.slot != edit.word.slot for word in self.words[first : last + 1]):
+                    raise ValueError("a replacement cannot cross the border of a slot")
+                texts[first : last + 1] = [edit.text.strip()] + [""] * (last - first)
+            elif isinstance(edit, Delete):
+                texts[edit.word.position] = ""
+            elif edit.text.strip():
+                inserts.setdefault(edit.before.position if edit.before else len(texts), []).append(edit.text.strip())
+        if not edited:
+            return self
+        alive = {word.slot for word in self.words if texts[word.position]}
+        for word in self.words:
+            if word.slot is not None and word.slot not in alive:
+                texts[word.position] = word.text
+                alive.add(word.slot)
+        return self._join(texts, inserts)
+
+    def _join(self, texts: list[str], inserts: dict[int, list[str]]) -> "Utterance":
+        text, gap, at = "", "", 0
+        spans: dict[int, tuple[int, int]] = {}
+        for word in self.words:
+            gap = self.text[at : word.start] or gap
+            at = word.end
+            if word.position in inserts:
+                text += (gap or " " if text else "") + " ".join(inserts[word.position])
+                gap = " "
+            new = texts[word.position]
+            if not new:
+                continue
+            if text:
+                # "$" and "5" may touch, but "dollars" and "five" may not.
+                fused = not gap and text[-1].isalnum() and new[0].isalnum() and not self._inside_word(word.start)
+                text += " " if fused else gap
+            if word.slot is not None:
+                start = spans[word.slot][0] if word.slot in spans else len(text)
+                spans[word.slot] = (start, len(text) + len(new))
+            text += new
+            gap = ""
+        if len(texts) in inserts:
+            text += (" " if text else "") + " ".join(inserts[len(texts)])
+        return Utterance(text, tuple(Slot(slot.name, *spans[number]) for number, slot in enumerate(self.slots)))
+
+    def _inside_word(self, offset: int) -> bool:
+        return self.text[offset - 1 : offset + 1].isalpha()
