@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
 from perturbation_aug.utterance import Row
 
 RARE = 5
+MAX_TOKENS = 126
 _SHOWN = 5
 
 
@@ -17,9 +18,12 @@ def sameness_key(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold())) or text.strip()
 
 
-def inspect_rows(
-    rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]], too_long: Callable[[str], bool]
-) -> dict[str, Any]:
+def too_long(text: str) -> bool:
+    """An estimate of the word pieces, which needs no download: a mark or up to eight Latin letters make one."""
+    return len(text) > MAX_TOKENS and len(re.findall(r"[A-Za-z]{1,8}|[0-9]{1,3}|\S", text)) > MAX_TOKENS
+
+
+def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> dict[str, Any]:
     """Count labels and slots, and list findings, each with a `kind`, a `count`, a `message` and `examples`."""
     labels: Counter[str] = Counter()
     slots: Counter[str] = Counter()

@@ -1,1 +1,30 @@
+"""Intent and slot models that hold up on a speech recogniser's output. Names load on first use."""
+
+from importlib import import_module
+from typing import Any
+
 __version__ = "0.1.0"
+
+_HOMES = {
+    "EmbraceBertConfig": "embrace_bert.auto",
+    "EmbraceBertForSequenceClassification": "embrace_bert.auto",
+    "SlotTaggerConfig": "embrace_bert.auto",
+    "SlotTaggerForTokenClassification": "embrace_bert.auto",
+    "Source": "dataset_scripts.sources",
+    "TrainingJob": "embrace_bert.training.job",
+    "UserError": "perturbation_aug.errors",
+    "augment": "embrace_bert.augmenting",
+    "evaluate": "embrace_bert.evaluation.report",
+    "export": "embrace_bert.serving.export",
+    "load": "embrace_bert.serving.loading",
+    "metric_path": "embrace_bert.evaluation.modules",
+    "train": "embrace_bert.training.job",
+    "transcribe": "embrace_bert.transcribing",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -73,7 +73,7 @@ class Transform(ABC):
         return list(dict.fromkeys([*given, *(f"original_{name}" for name in ("source", "noise") if name in given), "source", "noise"]))
 
     def _read(self, row: Row) -> Utterance:
-        column = _tag_column(row)
+        column = tag_column(row)
         if column and row.get("slots") is None:
             tags = row[column]
             if tags and not isinstance(tags[0], str):
@@ -87,7 +87,7 @@ class Transform(ABC):
 
     def _write(self, row: Row, utterance: Utterance) -> Row:
         made = utterance.into(row) if "text" in row else dict(row)
-        if column := _tag_column(row):
+        if column := tag_column(row):
             made["tokens"], tags = to_tags(utterance)
             if self.tag_names is not None and (missing := set(tags).difference(self.tag_names)):
                 raise UserError(f"noise made the tag {quoted(sorted(missing))}, which tag_names lacks.\n  Store the tags as strings.")
@@ -95,7 +95,7 @@ class Transform(ABC):
         return made | {f"original_{name}": row[name] for name in ("source", "noise") if name in row}
 
 
-def _tag_column(row: Row) -> str | None:
+def tag_column(row: Mapping[str, Any]) -> str | None:
     return next((name for name in TAG_COLUMNS if row.get(name) is not None), None) if row.get("tokens") is not None else None
 
 

@@ -1,7 +1,8 @@
 """Learn a channel from a recogniser's logs."""
 
+import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -9,7 +10,11 @@ from rapidfuzz.distance import Levenshtein
 from perturbation_aug.channel.alignment import align_phones, align_words
 from perturbation_aug.channel.channel import Channel, Counts
 from perturbation_aug.channel.lexicon import PHONES, pronounce
+from perturbation_aug.errors import UserError
 from perturbation_aug.spoken import say
+from perturbation_aug.utterance import Row
+
+logger = logging.getLogger(__name__)
 
 
 def spoken_words(text: str) -> list[str]:
@@ -20,6 +25,26 @@ def word_errors(said: str, heard: str) -> tuple[int, int]:
     """Word edits, and words said. Case, punctuation and how a number is written are not errors."""
     reference = spoken_words(said)
     return Levenshtein.distance(reference, spoken_words(heard)), len(reference)
+
+
+def word_error_rate(logs: Iterable[tuple[str, str]]) -> float:
+    counts = [word_errors(said, heard) for said, heard in logs]
+    return sum(edits for edits, _ in counts) / max(sum(words for _, words in counts), 1)
+
+
+def logged_pairs(rows: Iterable[Row], name: str) -> Iterator[tuple[str, str]]:
+    """What was said and what was heard, for the rows that have a reference."""
+    used = skipped = 0
+    for row in rows:
+        if "reference" in row:
+            used += 1
+            yield row["reference"], row["text"]
+        else:
+            skipped += 1
+    if not used:
+        raise UserError(f'{name} has no "reference" column.\n  Give each row what was really said, beside the recogniser\'s "text".')
+    if skipped:
+        logger.warning("%d rows of %s have no reference, and are not used.", skipped, name)
 
 
 def fit_channel(logs: Iterable[tuple[str, str]]) -> Channel:

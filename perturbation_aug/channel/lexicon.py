@@ -75,9 +75,16 @@ def pronounce(written: str) -> str:
     return "".join(CODE[phone] for phone in phones.split())
 
 
+def pronounce_ending(letters: str) -> str:
+    """Give the phones of letters that go on from the start of a word."""
+    return "".join(CODE[phone] for phone in _by_spelling(letters).split())
+
+
 def _guess(word: str) -> str:
-    if not re.search("[aeiouy]", word):
-        return " ".join(_dictionary().get(letter, "") for letter in word)
+    return _by_spelling(word) if re.search("[aeiouy]", word) else " ".join(_dictionary().get(letter, "") for letter in word)
+
+
+def _by_spelling(word: str) -> str:
     word = re.sub(r"([^aeiou])\1", r"\1", re.sub(r"(?<=[aeiou][^aeiou])e$", "", word))
     return " ".join(_SPELLINGS[letters] for letters in _SPELLING.findall(word))
 

@@ -1,13 +1,13 @@
 """Mishear by sound: cut a run of phones in new places, and pick a likely word for each piece."""
 
 import math
-from collections.abc import Mapping
+from array import array
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from random import Random
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from perturbation_aug.channel.alignment import graded
@@ -17,18 +17,9 @@ from perturbation_aug.channel.lexicon import CODE, PHONES, VOWELS, common_words,
 PhoneCounts = Mapping[str, Mapping[str, int]]
 
 _LONGEST = 12
-_SHORTLIST = 200
-_CHOICES = 24
-_CUT = 0.6
-
-
-@cache
-def _vocabulary(extra: frozenset[str]) -> tuple[list[str], list[str], np.ndarray, np.ndarray, np.ndarray]:
-    words = [word for word in [*common_words(), *sorted(extra.difference(common_words()))] if 0 < len(pronounce(word)) <= _LONGEST]
-    sounds = [pronounce(word) for word in words]
-    padded = "".join(sound.ljust(_LONGEST, "A") for sound in sounds).encode()
-    phones = np.frombuffer(padded, np.uint8).reshape(-1, _LONGEST) - ord("A")
-    return words, list(map(graded, sounds)), phones, np.array(list(map(len, sounds))), np.array(list(map(log_probability, words)))
+_CHOICES = 20
+_CUT = 0.85
+_SHIFT = 1.5
 
 
 class SoundAlikes:
@@ -38,47 +29,61 @@ class SoundAlikes:
     """
 
     def __init__(self, counts: PhoneCounts, heard: Mapping[str, int]) -> None:
-        self._words, self._graded, self._phones, self._lengths, prior = _vocabulary(frozenset(heard))
-        total = sum(heard.values())
+        known = [*common_words(), *sorted(set(heard).difference(common_words()))]
+        self._words = [word for word in known if 0 < len(pronounce(word)) <= _LONGEST]
+        sounds = [pronounce(word) for word in self._words]
+        padded = "".join(sound.ljust(_LONGEST, chr(ord("A") + len(PHONES))) for sound in sounds).encode()
+        self._phones = (np.frombuffer(padded, np.uint8).reshape(-1, _LONGEST) - ord("A")).T.copy()
+        self._lengths = np.array(list(map(len, sounds)))
+        prior = np.array(list(map(log_probability, self._words)))
         seen = np.array([heard.get(word, 0) for word in self._words])
-        self._bias = np.log((seen + 5000 * np.exp(prior)) / (total + 5000)) - prior
-        self._prior = prior + self._bias
+        self._bias = np.log((seen + 5000 * np.exp(prior)) / (seen.sum() + 5000)) - prior
+        self._prior = (0.7 * (prior + self._bias)).astype(np.float32)
         self._substitute, self._delete, self._insert = _log_odds(counts)
-        self._candidates = lru_cache(maxsize=20_000)(self._find_candidates)
+        self._phone_fit = cache(self._phone_fit)  # type: ignore[method-assign]
+        self._length_fit = cache(self._length_fit)  # type: ignore[method-assign]
+        self._candidates = lru_cache(maxsize=30_000)(self._candidates)  # type: ignore[method-assign]
 
     def mishear(self, said: str, previous: str | None, clarity: float, rng: Random) -> str:
         """Give words that sound like `said`. The lower the `clarity`, the more the language model decides."""
         heard = []
         for piece in _cut(pronounce(said), rng):
-            words, sound, bias = self._candidates(piece)
+            chosen, fits, shifts = self._candidates(piece)
+            words = [self._words[at] for at in chosen]
             weights = [
                 math.exp(clarity * fit + shift + log_probability(word, previous)) if word != said else 0.0
-                for word, fit, shift in zip(words, sound, bias, strict=True)
+                for word, fit, shift in zip(words, fits, shifts, strict=True)
             ]
             previous = rng.choices(words, weights)[0]
             heard.append(previous)
         return " ".join(heard)
 
-    def _find_candidates(self, piece: str) -> tuple[tuple[str, ...], tuple[float, ...], tuple[float, ...]]:
-        distance = process.cdist([graded(piece)], self._graded, scorer=Levenshtein.distance)[0]
-        # The last term breaks ties, which argpartition would settle differently on different processors.
-        rough = distance - 0.35 * self._prior + np.arange(len(distance)) * 1e-9
-        near = np.sort(np.argpartition(rough, _SHORTLIST)[:_SHORTLIST])
-        phones = self._phones[near]
-        # Weighted edit distance to all near words at once. Insertions along a row are a running maximum.
-        inserted = np.concatenate([np.zeros((len(near), 1)), self._insert[phones].cumsum(1)], axis=1)
-        row = inserted
-        for said in np.frombuffer(piece.encode(), np.uint8) - ord("A"):
-            step = row + self._delete[said]
-            np.maximum(step[:, 1:], row[:, :-1] + self._substitute[said][phones], out=step[:, 1:])
-            row = np.maximum.accumulate(step - inserted, axis=1) + inserted
-        fit = row[np.arange(len(near)), self._lengths[near]]
-        best = np.argsort(-(fit + 0.7 * self._prior[near]), kind="stable")[:_CHOICES]
-        chosen = near[best]
-        return tuple(self._words[at] for at in chosen), tuple((fit[best] - fit[best].max()).tolist()), tuple(self._bias[chosen].tolist())
+    def _phone_fit(self, phone: str, position: int) -> np.ndarray:
+        """For every word, how well its phones at or beside `position` explain this one.
+
+        Summed over a piece, this is an edit distance without the search for a path, and ten times cheaper.
+        """
+        said = ord(phone) - ord("A")
+        odds = np.append(self._substitute[said], -np.inf)
+        fit = np.full(len(self._words), self._delete[said])
+        for at in range(max(position - 1, 0), min(position + 2, _LONGEST)):
+            fit = np.maximum(fit, odds[self._phones[at]] - _SHIFT * abs(at - position))
+        return fit.astype(np.float32)
+
+    def _length_fit(self, length: int) -> np.ndarray:
+        extra = self._lengths - length
+        return np.where(extra > 0, extra * self._insert, extra * _SHIFT).astype(np.float32)
+
+    def _candidates(self, piece: str) -> tuple[Sequence[int], Sequence[float], Sequence[float]]:
+        fit = self._length_fit(len(piece)).copy()
+        for position, phone in enumerate(piece[:_LONGEST]):
+            fit += self._phone_fit(phone, position)
+        score = fit + self._prior
+        best = np.flatnonzero(score >= np.partition(score, -_CHOICES)[-_CHOICES])
+        return array("i", best.tolist()), array("f", (fit[best] - fit[best].max()).tolist()), array("f", self._bias[best].tolist())
 
 
-def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, float]:
     """How much likelier each heard phone is for a said one than by chance, and the same for losses and additions."""
     names = [*PHONES, ""]
     table = np.array([[counts.get(said, {}).get(heard, 0) for heard in names] for said in names], float)
@@ -88,7 +93,7 @@ def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     table[:, -1] += 1
     by_chance = table[:, :-1].sum(0) / table[:, :-1].sum()
     given = table[:-1] / table[:-1].sum(1, keepdims=True)
-    return np.log(given[:, :-1] / by_chance), np.log(given[:, -1]), np.log(table[-1, :-1] / table[:-1].sum() / by_chance)
+    return np.log(given[:, :-1] / by_chance), np.log(given[:, -1]), math.log(table[-1].sum() / table[:-1].sum())
 
 
 def _cut(phones: str, rng: Random) -> list[str]:

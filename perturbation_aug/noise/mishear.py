@@ -21,7 +21,7 @@ class Mishear:
         return utterance.apply(self._edits(utterance.words, rng)) if self.rate else utterance
 
     def _edits(self, words: tuple[Word, ...], rng: Random) -> Iterator[Replace]:
-        clarity = 1.5 - 0.7 * self.rate
+        clarity = 2 - self.rate
         at, previous = 0, "<s>"
         while at < len(words):
             run = [words[at]]

@@ -1,0 +1,4 @@
+from embrace_bert.cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,64 @@
+"""The entry point: run one command, and turn each accident into one message."""
+
+import errno
+import io
+import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
+
+from embrace_bert.cli.parser import build_parser
+from embrace_bert.quiet import only_our_messages, printable
+from perturbation_aug.errors import UserError
+
+# Compiled libraries report a failed write in their own error types and words.
+_DISK_FULL = re.compile("No space left|quota exceeded|File too large|unexpected pos|file write failed|iostream error")
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    parser = build_parser()
+    parsed, rest = parser.parse_known_args(arguments)
+    options = vars(parsed)
+    rest = [text for text in rest if text != "--"]
+    if options["command"] == "predict" and not any(text.startswith("--") for text in rest):
+        options["texts"] = [*options.get("texts", ()), *rest]  # argparse gives up on texts that follow a flag
+    elif rest:
+        raise UserError(f"unknown arguments: {' '.join(rest)}.\n  See: embrace-bert {options['command']} --help")
+    only_our_messages()
+    from embrace_bert.cli import commands
+
+    status = commands.run(options.pop("command"), options)
+    sys.stdout.flush()
+    return status
+
+
+def _message(error: Exception) -> str | None:
+    if isinstance(error, UserError):
+        return str(error)
+    if _DISK_FULL.search(str(error)) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "the disk is full, so the output was not written.\n  Free some space, or write to another disk."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'a file operation failed'}: {error.strerror}."
+    return None
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written outputs are removed too
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        print("\nInterrupted. Nothing was overwritten; train, pretrain and transcribe resume if run again.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return 141
+    except Exception as error:
+        message = _message(error)
+        if message is None or os.environ.get("EMBRACE_BERT_DEBUG"):
+            raise
+        print(f"error: {printable(message)}", file=sys.stderr)
+        return 2

@@ -1,0 +1,1 @@
+"""Metrics, robustness under noise, and the report."""

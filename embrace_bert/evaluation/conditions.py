@@ -1,0 +1,74 @@
+"""The versions of the test rows that a model is scored on."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from perturbation_aug.channel.lexicon import is_english
+from perturbation_aug.noise.contract import Noise
+from perturbation_aug.noise.presets import resolve
+from perturbation_aug.noise.voice import Voice
+from perturbation_aug.speech.round_trip import carry_slots
+from perturbation_aug.transform import generator
+from perturbation_aug.utterance import Row, Utterance
+
+DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "voice")
+VOICE_STRENGTHS = (10, 30, 50, 70)
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`noise` is "none", "real" or "simulated". `clean` holds the same rows as they were meant, where that is known."""
+
+    name: str
+    noise: str
+    rows: list[Row]
+    clean: list[Row] | None
+    preset: str | None = None
+
+
+def _as_meant(row: Row) -> Row:
+    meant = {name: row[name] for name in ("text", "label", "slots") if name in row}
+    if "reference" not in row:
+        return meant
+    if row.get("slots"):
+        return carry_slots(Utterance.from_row(row), row["reference"]).into(meant)
+    return meant | {"text": row["reference"]}
+
+
+def _given(name: str, rows: list[Row], otherwise: str) -> Condition:
+    referenced = any("reference" in row for row in rows)
+    if made_with := next((str(row["noise"]) for row in rows if row.get("noise") and "source" in row), None):
+        return Condition(name, "simulated", rows, None, made_with)
+    noise = "real" if referenced or any("nbest" in row for row in rows) else otherwise
+    return Condition(name, noise, rows, list(map(_as_meant, rows)) if referenced else rows if noise == "none" else None)
+
+
+def _noises(names: Sequence[str] | None, clean: list[Row]) -> Iterator[tuple[str, str, Noise]]:
+    english = is_english(row["text"] for row in clean[:5000])
+    if names is None and not english:
+        logger.warning("the simulated speech noises know English, and this text seems to be in another language. Only typing is tried.")
+        names = ["typing"]
+    for name in DEFAULT_NOISES if names is None else names:
+        if name == "voice" and english:
+            yield from ((f"voice-{strength}", name, Voice(strength / 100, varied=False)) for strength in VOICE_STRENGTHS)
+        elif name != "none":
+            yield Path(name).stem, Path(name).name, resolve(name, map(Utterance.from_row, clean))
+
+
+def conditions(rows: list[Row], noises: Sequence[str] | None, transcripts: Mapping[str, list[Row]], seed: int) -> Iterator[Condition]:
+    """Simulated noise is added to what was meant, and not on top of a real transcript."""
+    given = _given("as_given", rows, "none")
+    clean = given.clean or list(map(_as_meant, rows))
+    simulated = list(_noises(noises, clean))
+    if given.noise == "real" and given.clean:
+        yield Condition("reference", "none", clean, clean)
+    yield given
+    yield from (_given(name, others, "real") for name, others in transcripts.items())
+    for name, preset, noise in simulated:
+        # Not the generator of training, whose noise would come back for a row at the same index.
+        noisy = [noise(Utterance.from_row(row), generator(seed, f"test {index}", 0)).into(row) for index, row in enumerate(clean)]
+        yield Condition(name, "simulated", noisy, clean, preset)

@@ -1,0 +1,58 @@
+"""The report as one HTML file that needs no network."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from dataset_scripts.outputs import whole_file
+from embrace_bert.evaluation.explaining import changes
+from embrace_bert.evaluation.metrics import METRICS
+from embrace_bert.evaluation.plot import layout
+from embrace_bert.evaluation.verdict import PHRASES, percent, points
+from perturbation_aug.utterance import Row
+
+MOST_CHARACTERS = 300
+
+
+def _marked(row: Row, changed: Sequence[tuple[int, int]]) -> list[tuple[str | None, list[tuple[bool, str]]]]:
+    """Cut the text into slots and what lies between, and each of those into changed and unchanged pieces."""
+    text = row["text"] if len(row["text"]) <= MOST_CHARACTERS else row["text"][:MOST_CHARACTERS] + "…"
+
+    def slot_at(at: int) -> Any:
+        return next((slot for slot in row["slots"] if slot["start"] <= at < slot["end"]), None)
+
+    def is_changed(at: int) -> bool:
+        return any(start <= at < end for start, end in changed)
+
+    return [
+        (slot and slot["name"], [(differs, "".join(text[at] for at in piece)) for differs, piece in groupby(stretch, is_changed)])
+        for slot, stretch in groupby(range(len(text)), slot_at)
+    ]
+
+
+def _lines(failure: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    clean, given, predicted = failure["clean"], failure["given"], failure["predicted"]
+    differences = changes(clean["text"], given["text"]) if clean else []
+    said, heard = [left for left, _ in differences], [right for _, right in differences]
+    lines = [("Said", _marked(clean, said))] if clean else []
+    lines.append(("Heard" if clean else "Text", _marked(given, heard)))
+    return lines + ([("Found", _marked(predicted, ()))] if predicted["slots"] != given["slots"] else [])
+
+
+def write_page(report: Mapping[str, Any], path: Path) -> None:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters |= {"percent": percent, "points": points, "lines": _lines}
+    conditions = report["conditions"]
+    page = templates.get_template("page.html.jinja").render(
+        report,
+        plot=layout(report),
+        phrase=PHRASES[report["metric"]],
+        metrics={name: title for name, title in METRICS.items() if any(name in result for result in conditions.values())},
+    )
+    with whole_file(path) as draft:
+        draft.write_text(page, encoding="utf-8", errors="replace")

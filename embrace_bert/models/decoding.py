@@ -1,0 +1,111 @@
+"""Between text and logits. It needs numpy alone, so that the pipeline, training and ONNX serving all share it."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+FORMAT_VERSION = 1
+
+
+class Unit(NamedTuple):
+    """The smallest piece of text that can be in a slot, and the token that carries its tag."""
+
+    token: int
+    start: int
+    end: int
+
+
+def tag_names(slot_names: Sequence[str]) -> list[str]:
+    """Slot n has the tags 2n + 1 (B) and 2n + 2 (I)."""
+    return ["O", *(f"{kind}-{name}" for name in slot_names for kind in "BI")]
+
+
+def in_word(text: str, offset: int) -> bool:
+    return 0 < offset < len(text) and all(unicodedata.category(char)[0] in "LMN" for char in text[offset - 1 : offset + 1])
+
+
+def find_units(text: str, offsets: Sequence[Sequence[int]], split_words: bool) -> list[Unit]:
+    """Group tokens into words, unless slots may `split_words`. Tokens that stand for no part of `text` join none."""
+    units: list[Unit] = []
+    for token, (start, end) in enumerate(offsets):
+        piece = text[start:end]
+        if not piece.strip():
+            continue
+        start, end = start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        while end < len(text) and unicodedata.category(text[end])[0] == "M":  # accents that the tokenizer dropped
+            end += 1
+        if units and (start < units[-1].end or (start == units[-1].end and not split_words and in_word(text, start))):
+            units[-1] = units[-1]._replace(end=max(end, units[-1].end))
+        else:
+            units.append(Unit(token, start, end))
+    return units
+
+
+def model_texts(text: str, nbest: Sequence[str] | None, separator: str | None) -> list[str]:
+    """What the model reads for one row: the hypotheses packed with `separator`, or each alone if there is none."""
+    hypotheses = list(dict.fromkeys([text, *(nbest or ())]))
+    return [f" {separator} ".join(hypotheses)] if separator else hypotheses
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(-1, keepdims=True), dtype=np.float64)
+    return powers / powers.sum(-1, keepdims=True)
+
+
+def best_tags(logits: np.ndarray) -> np.ndarray:
+    """The likeliest tags in which every I follows its own B or I (Viterbi)."""
+    tags = logits.argmax(-1)
+    before = np.concatenate([[0], tags[:-1]])
+    if np.all((tags == 0) | (tags % 2 == 1) | (before == tags) | (before == tags - 1)):
+        return tags
+    inside = np.arange(2, logits.shape[1], 2)
+    score = logits[0].astype(np.float64)
+    score[inside] = -np.inf
+    pointers = []
+    for step in logits[1:]:
+        came_from = np.full(len(score), score.argmax())
+        came_from[inside] = np.where(score[inside] > score[inside - 1], inside, inside - 1)
+        score = score[came_from] + step
+        pointers.append(came_from)
+    path = [int(score.argmax())]
+    for came_from in reversed(pointers):
+        path.append(came_from[path[-1]])
+    return np.array(path[::-1])
+
+
+def decode_slots(text: str, units: Sequence[Unit], logits: np.ndarray, names: Sequence[str]) -> list[dict[str, Any]]:
+    """A slot's score is the probability of its least certain tag."""
+    if not units:
+        return []
+    logits = logits[[unit.token for unit in units]]
+    slots: list[dict[str, Any]] = []
+    for unit, tag, chances in zip(units, best_tags(logits).tolist(), softmax(logits), strict=True):
+        if tag % 2:
+            slots.append({"name": names[tag // 2], "start": unit.start, "end": unit.end, "value": "", "score": 1.0})
+        if tag:
+            slot = slots[-1]
+            slot.update(end=unit.end, value=text[slot["start"] : unit.end], score=min(slot["score"], float(chances[tag])))
+    return slots
+
+
+def decode(
+    text: str, offsets: Sequence[Sequence[int]], logits: np.ndarray | None, slot_logits: np.ndarray | None, config: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags."""
+    prediction: dict[str, Any] = {"text": text}
+    if logits is not None:
+        weights = 1 / np.arange(1, len(logits) + 1)  # by rank
+        chances = weights @ softmax(logits) / weights.sum()
+        best, labels = int(chances.argmax()), config["id2label"]
+        prediction |= {"label": labels[best] if best in labels else labels[str(best)], "score": float(chances[best])}
+    if slot_logits is not None:
+        units = find_units(text, offsets, config["split_words"])
+        prediction["slots"] = decode_slots(text, units, slot_logits, config["slot_names"])
+        if logits is None:
+            sureness = softmax(slot_logits[[unit.token for unit in units]]).max(-1) if units else np.ones(1)
+            prediction["score"] = float(sureness.prod())
+    read_to = max((end for _, end in offsets), default=0)
+    prediction["truncated"] = len(offsets) >= config["max_tokens"] and read_to < len(text.rstrip())
+    return prediction

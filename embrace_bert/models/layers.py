@@ -1,0 +1,91 @@
+"""The layers of EmbraceBERT. B is the batch, T the tokens and H the hidden size; a mask is true on real tokens."""
+
+import torch
+from torch import Tensor, nn
+
+
+def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
+    return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1)
+
+
+def weighted_sum(weights: Tensor, vectors: Tensor) -> Tensor:
+    """[B, T] and [B, T, H] to [B, H]."""
+    return (weights.to(vectors.dtype).unsqueeze(1) @ vectors).squeeze(1)
+
+
+class SelfAttentionBlock(nn.Module):
+    """One BERT attention block with its output layer, residual and norm: the paper's "QKV"."""
+
+    def __init__(self, size: int, heads: int, dropout: float) -> None:
+        super().__init__()
+        self.heads = heads
+        self.query_key_value = nn.Linear(size, 3 * size)
+        self.output = nn.Linear(size, size)
+        self.dropout = nn.Dropout(dropout)
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        query, key, value = self.query_key_value(tokens).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        mixed = nn.functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
+        return self.norm(tokens + self.dropout(self.output(mixed.transpose(1, 2).flatten(2))))
+
+
+class AttentionWeights(nn.Module):
+    """Luong's "general" score of each vector against a query, as probabilities."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(size, size, bias=False)
+
+    def forward(self, query: Tensor, vectors: Tensor, mask: Tensor) -> Tensor:
+        return masked_softmax((vectors * self.query(query).unsqueeze(1)).sum(-1), mask)
+
+
+class Attention(nn.Module):
+    """Reduce vectors to one by attention: the paper's "att"."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.weights = AttentionWeights(size)
+        self.output = nn.Linear(2 * size, size, bias=False)
+
+    def forward(self, query: Tensor, vectors: Tensor, mask: Tensor) -> Tensor:
+        mixed = weighted_sum(self.weights(query, vectors, mask), vectors)
+        return self.output(torch.cat([mixed, query], -1)).tanh()
+
+
+class Projection(nn.Module):
+    """Reduce up to `count` vectors to one with a weight for each position: the paper's "proj"."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(count))
+        self.bias = nn.Parameter(torch.empty(1))
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        count = min(vectors.shape[1], len(self.weight))
+        return weighted_sum(self.weight[:count] * mask[:, :count], vectors[:, :count]) + self.bias
+
+
+class Embracement(nn.Module):
+    """Take each of the H features from one token, drawn at random. Padding is never drawn."""
+
+    def __init__(self, size: int, attentive: bool) -> None:
+        super().__init__()
+        self.weights = AttentionWeights(size) if attentive else None
+
+    def forward(self, query: Tensor, tokens: Tensor, mask: Tensor, sample: bool) -> tuple[Tensor, Tensor]:
+        """Give the embraced vector [B, H] and each token's probability [B, T]."""
+        if self.weights is None:
+            probabilities = masked_softmax(torch.zeros_like(tokens[..., 0]), mask)
+        else:
+            probabilities = self.weights(query, tokens, mask)
+        if not sample:
+            return weighted_sum(probabilities, tokens), probabilities
+        drawn = torch.multinomial(probabilities.detach().float(), tokens.shape[-1], replacement=True)
+        embraced = tokens.gather(1, drawn.unsqueeze(1)).squeeze(1)
+        if self.weights is not None:
+            # Straight-through: this adds zero, and gives the probabilities the gradient of the expectation.
+            expected = weighted_sum(probabilities, tokens.detach())
+            embraced = embraced + (expected - expected.detach())
+        return embraced, probabilities

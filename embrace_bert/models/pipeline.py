@@ -1,0 +1,49 @@
+"""`pipeline("intent-slots", checkpoint, trust_remote_code=True)`: raw text in, the intent and the slots out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from transformers import Pipeline
+
+from .decoding import decode, model_texts
+
+
+class IntentSlotPipeline(Pipeline):
+    """Takes a text, a row such as `{"text": ..., "nbest": [...]}`, or a list of either."""
+
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
+
+    def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        return {}, {}, {}
+
+    def preprocess(self, row: str | Mapping[str, Any]) -> dict[str, Any]:
+        row = {"text": row} if isinstance(row, str) else row
+        text = row["text"] if "text" in row else row["nbest"][0]
+        return {"text": text, "inputs": model_texts(text, row.get("nbest"), self.model.config.nbest_separator)}
+
+    def _forward(self, item: dict[str, Any]) -> dict[str, Any]:
+        # Rows differ in their number of hypotheses, so with a batch_size they are only stacked here.
+        single = isinstance(item["text"], str)
+        texts, groups = ([item["text"]], [item["inputs"]]) if single else (item["text"], item["inputs"])
+        config = self.model.config
+        encoded = self.tokenizer(
+            [text for group in groups for text in group],
+            truncation=True,
+            max_length=config.max_tokens,
+            padding=True,
+            return_offsets_mapping=True,
+            return_tensors="pt",
+        )
+        output = self.model(encoded["input_ids"].to(self.device), encoded["attention_mask"].to(self.device))
+        arrays = [None if part is None else part.float().cpu().numpy() for part in self.model.intent_and_slot_logits(output)]
+        predictions, at = [], 0
+        for text, group in zip(texts, groups, strict=True):
+            offsets = encoded["offset_mapping"][at, : int(encoded["attention_mask"][at].sum())].tolist()
+            logits = None if arrays[0] is None else arrays[0][at : at + len(group)]
+            predictions.append(decode(text, offsets, logits, None if arrays[1] is None else arrays[1][at], vars(config)))
+            at += len(group)
+        return {"prediction": predictions[0] if single else predictions}
+
+    def postprocess(self, output: dict[str, Any]) -> dict[str, Any]:
+        return output["prediction"]

@@ -1,0 +1,1 @@
+"""Prediction, and ONNX export and run time."""

@@ -1,0 +1,1 @@
+"""From rows to a checkpoint, on the stock Trainer."""

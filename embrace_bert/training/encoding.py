@@ -1,0 +1,64 @@
+"""Rows to token ids and targets, and those to batches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from embrace_bert.models.decoding import find_units, model_texts
+from embrace_bert.models.modeling import IGNORED
+from embrace_bert.serving.torch_backend import model_inputs, pad
+from perturbation_aug.utterance import Row
+
+Example = dict[str, Any]
+
+
+def encode(rows: Sequence[Row], tokenizer: Any, config: Any) -> list[Example]:
+    """What a row lacks, a label or slot annotation, becomes IGNORED and costs no loss."""
+    slot_numbers = {name: number for number, name in enumerate(config.slot_names or ())}
+    examples = []
+    for start in range(0, len(rows), 2000):
+        chunk = rows[start : start + 2000]
+        texts = [model_texts(row["text"], row.get("nbest"), config.nbest_separator)[0] for row in chunk]
+        encoded = tokenizer(texts, truncation=True, max_length=config.max_tokens, return_offsets_mapping=True)
+        for row, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
+            example = {"input_ids": ids, "label": config.label2id.get(row.get("label"), IGNORED)}
+            if slot_numbers:
+                example["tags"] = _tags(row, offsets, slot_numbers, config.split_words)
+            examples.append(example)
+    return examples
+
+
+def _tags(row: Row, offsets: Sequence[Sequence[int]], numbers: dict[str, int], split_words: bool) -> list[int]:
+    tags = [IGNORED] * len(offsets)
+    if row.get("slots") is not None:
+        previous = None
+        for unit in find_units(row["text"], offsets, split_words):
+            slot = next((slot for slot in row["slots"] if slot["start"] < unit.end and unit.start < slot["end"]), None)
+            tags[unit.token] = 0 if slot is None else 2 * numbers[slot["name"]] + 1 + (slot is previous)
+            previous = slot
+    return tags
+
+
+@dataclass(frozen=True)
+class Collator:
+    """Pads to the longest row of the batch. Rows that have a "twin" are stacked above their twins.
+
+    The Trainer hands a custom loss nothing but `labels`, so for twins these hold the intent in column 0 and then the tags.
+    """
+
+    pad_id: int
+    has_intents: bool
+
+    def __call__(self, examples: list[Example]) -> dict[str, torch.Tensor]:
+        paired = "twin" in examples[0]
+        examples = examples + [example["twin"] for example in examples if paired]
+        batch = model_inputs([example["input_ids"] for example in examples], self.pad_id)
+        if paired:
+            return batch | {"labels": pad([[example["label"], *example.get("tags", ())] for example in examples], IGNORED)}
+        if self.has_intents:
+            batch["labels"] = torch.tensor([example["label"] for example in examples])
+        if "tags" in examples[0]:
+            batch["slot_tags" if self.has_intents else "labels"] = pad([example["tags"] for example in examples], IGNORED)
+        return batch

@@ -1,0 +1,54 @@
+"""The settings of a training run, and the defaults that follow from the data."""
+
+import math
+from dataclasses import dataclass
+
+from embrace_bert.training.variants import VARIANTS
+from perturbation_aug.errors import UserError, unknown
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+NOISE_AWARE = ("augmentation", "stability")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """None means that the data decides. `docs/training.md` explains each setting."""
+
+    noise: str | None = None
+    encoder: str = DEFAULT_ENCODER
+    variant: str | None = None
+    seed: int = 0
+    steps: int | None = None
+    batch_size: int | None = None
+    learning_rate: float | None = None
+    max_tokens: int = 128
+    validate: bool = True
+    bilstm: bool = False
+    noise_aware: str | None = None
+    noise_aware_weight: float = 1.0
+    checkpoint: str | None = None
+    filter: bool = True
+    quote_examples: bool = False
+
+    def __post_init__(self) -> None:
+        if self.variant is not None and self.variant not in VARIANTS:
+            raise unknown("variant", self.variant, VARIANTS)
+        if self.noise_aware not in (None, *NOISE_AWARE):
+            raise unknown("noise-aware loss", str(self.noise_aware), NOISE_AWARE)
+        for name, above in (("steps", 0), ("batch_size", 0), ("learning_rate", 0), ("max_tokens", 3), ("seed", -1)):
+            if getattr(self, name) is not None and not above < getattr(self, name) < 2**32:
+                raise UserError(f"--{name.replace('_', '-')} must be above {above} and below 2**32, not {getattr(self, name)}.")
+        if self.noise != "pssat" and (self.checkpoint or not self.filter):
+            raise UserError("--checkpoint and --no-filter belong to PSSAT.\n  Add --noise pssat, or leave them out.")
+
+    def batch_size_for(self, rows: int) -> int:
+        return self.batch_size or (16 if rows < 2000 else 32)
+
+    def steps_for(self, rows: int, labels: int, has_slots: bool) -> int:
+        """Rows seen grow with the root of the data's size: tiny data gets many passes, and large data at least two."""
+        seen = max(400 * math.sqrt(rows) * (1.5 if has_slots else 1), 2 * rows, 2400, min(200 * labels, 20 * rows))
+        return self.steps or math.ceil(seen / self.batch_size_for(rows))
+
+    def learning_rate_for(self, hidden_size: int) -> float:
+        """5e-5 for BERT-base, and more for narrower encoders."""
+        return self.learning_rate or min(5e-5 * (768 / hidden_size) ** 2, 1e-3)

@@ -1,0 +1,67 @@
+"""What a run was, as stored in a checkpoint's `training.json`. Its card is made from this alone."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from dataset_scripts.sources import Source
+from embrace_bert import __version__
+from embrace_bert.training.recipe import Recipe
+from perturbation_aug.utterance import Row
+
+
+def public_name(name: str) -> str:
+    """A card may be published, so it names a local file but not the folders above it."""
+    return Path(name).resolve().name if os.path.exists(name) else name
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    version: str
+    data: str
+    rows: int
+    validation_rows: int
+    real_transcripts: int
+    settings: dict[str, Any]
+    labels: dict[str, int]
+    slots: dict[str, int]
+    validation: dict[str, dict[str, float]]
+    examples: list[str]
+
+    @classmethod
+    def of(
+        cls,
+        source: Source,
+        rows: Sequence[Row],
+        held: Sequence[Row],
+        recipe: Recipe,
+        arguments: Any,
+        validation: dict[str, dict[str, float]],
+    ) -> "RunRecord":
+        settings = {name: public_name(value) if isinstance(value, str) else value for name, value in asdict(recipe).items()}
+        settings |= {
+            "seed": arguments.seed,
+            "steps": arguments.max_steps,
+            "batch_size": arguments.train_batch_size,
+            "learning_rate": arguments.learning_rate,
+            "processes": arguments.world_size,
+        }
+        return cls(
+            version=__version__,
+            data=public_name(source.name),
+            rows=len(rows),
+            validation_rows=len(held),
+            real_transcripts=sum("reference" in row or "nbest" in row for row in rows),
+            settings=settings,
+            labels=dict(Counter(row["label"] for row in rows if "label" in row).most_common()),
+            slots=dict(Counter(slot["name"] for row in rows for slot in row.get("slots") or ()).most_common()),
+            validation=validation,
+            examples=list({row.get("label"): row["text"] for row in rows}.values())[:10] if recipe.quote_examples else [],
+        )
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"

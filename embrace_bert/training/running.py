@@ -1,0 +1,114 @@
+"""Run a stock Trainer: arguments that suit the machine, one progress bar, and resuming after a kill."""
+
+import json
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import PrinterCallback, ProgressCallback, Trainer, TrainerCallback
+
+from embrace_bert.progress import progress
+from perturbation_aug.errors import UserError
+
+HEAD_RATE = 20
+
+logger = logging.getLogger(__name__)
+
+
+def has_bf16() -> bool:
+    """Elsewhere bf16 is emulated, and far slower than fp32."""
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return not torch.backends.mps.is_available() and torch.cpu._is_avx512_bf16_supported()
+
+
+def machine_arguments() -> dict[str, Any]:
+    """The `TrainingArguments` that all our runs share."""
+    return {
+        "use_cpu": not torch.accelerator.is_available(),
+        "bf16": has_bf16(),
+        "optim": "adamw_torch_fused",
+        "train_sampling_strategy": "group_by_length",
+        "warmup_steps": 0.1,
+        "weight_decay": 0.01,
+        "save_steps": 200,
+        "save_total_limit": 2,
+        "logging_steps": 50,
+        "remove_unused_columns": False,
+        "dataloader_pin_memory": torch.cuda.is_available(),
+        "ddp_find_unused_parameters": False,
+        "report_to": "none",
+    }
+
+
+class _Bar(TrainerCallback):
+    def __init__(self, description: str) -> None:
+        self.description = description
+        self.bar: Any = None
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if state.is_world_process_zero:
+            if self.bar is None:
+                self.bar = progress(self.description, total=state.max_steps - state.global_step + 1, unit="step")
+            self.bar.update()
+
+
+def optimizer_for(model: Any, arguments: Any) -> tuple[Any, dict[str, Any]]:
+    """The optimizer that the arguments name. The output layers start from nothing, so they learn faster."""
+    groups: dict[tuple[bool, bool], list[Any]] = {}
+    for name, parameter in model.named_parameters():
+        if parameter.requires_grad:
+            groups.setdefault((name.startswith(("classifier", "slot_classifier")), parameter.ndim > 1), []).append(parameter)
+    optimizer, settings = Trainer.get_optimizer_cls_and_kwargs(arguments, model)
+    return optimizer, settings | {
+        "params": [
+            {"params": members, "lr": arguments.learning_rate * (HEAD_RATE if head else 1), "weight_decay": arguments.weight_decay * decays}
+            for (head, decays), members in groups.items()
+        ]
+    }
+
+
+def work_folder(output: Path) -> Path:
+    output = output.resolve()
+    return output.with_name(f"{output.name}.partial")
+
+
+def _last_whole_checkpoint(folder: Path) -> Path | None:
+    for checkpoint in sorted(folder.glob("checkpoint-*[0-9]"), key=lambda path: -int(path.name.rpartition("-")[2])):
+        try:  # the Trainer writes this file last
+            json.loads((checkpoint / "trainer_state.json").read_text(encoding="utf-8"))
+        except (OSError, ValueError):
+            continue
+        return checkpoint
+    return None
+
+
+def run(trainer: Any, fingerprint: str, description: str) -> None:
+    """Train, going on from the last checkpoint in the Trainer's folder if the same job left it there."""
+    folder = Path(trainer.args.output_dir)
+    mark = folder / "job.txt"
+    with trainer.args.main_process_first(local=False):
+        if not mark.is_file() and folder.is_dir() and any(folder.iterdir()):
+            raise UserError(f"{folder} is needed for checkpoints, but holds other files.\n  Move it, or choose another output.")
+        if trainer.args.should_save and (not mark.is_file() or mark.read_text() != fingerprint):
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            mark.write_text(fingerprint)
+    checkpoint = trainer.args.resume_from_checkpoint or _last_whole_checkpoint(folder)
+    if checkpoint:
+        logger.info("Resuming from %s.", checkpoint)
+    bar = _Bar(description)
+    for stock in (PrinterCallback, ProgressCallback):
+        trainer.remove_callback(stock)
+    trainer.add_callback(bar)
+    try:
+        trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    except BaseException:
+        if trainer.args.should_save and not _last_whole_checkpoint(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    finally:
+        if bar.bar is not None:
+            bar.bar.close()

@@ -1,0 +1,52 @@
+"""Find a model by folder or Hub id, and say in one message why it cannot be had."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from perturbation_aug.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+_NEEDED = ["*.json", "*.txt", "*.model", "model*.safetensors", "model.onnx"]
+
+
+def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
+    """Give the local folder of a model, downloading it if need be. With no network, a cached copy serves."""
+    path = Path(name)
+    if path.is_dir():
+        if not (path / "config.json").is_file():
+            raise UserError(f"{name} has no config.json, so it is not a model.\n  Give the folder that `train` or `export` wrote.")
+        return path
+    if path.exists() or not isinstance(name, str) or not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
+        raise UserError(f"there is no model folder {name}.\n  Give the folder that `train` or `export` wrote, or a Hub id.")
+    from huggingface_hub import hf_hub_download, snapshot_download
+
+    try:
+        hf_hub_download(name, "config.json")
+        path = Path(snapshot_download(name, allow_patterns=_NEEDED, ignore_patterns=["*/*"]))
+        if subfolder:
+            snapshot_download(name, allow_patterns=[f"{subfolder}/*"])
+        if not any(path.glob("model*")):
+            snapshot_download(name, allow_patterns=["pytorch_model*.bin"])
+    except Exception as error:  # the Hub's errors and its HTTP client's share no base class
+        if isinstance(error, OSError) and error.errno and error.filename:
+            raise
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        reason = f"the Hub answered {status}" if status else "the Hub cannot be reached, and it is not in the cache"
+        raise UserError(f'"{name}" is not a folder here, and {reason}.\n  Check the name, the network, and `hf auth login` for a private model.') from None
+    return path
+
+
+@contextmanager
+def loading(name: str | Path) -> Iterator[None]:
+    """Libraries report damaged or unfitting model files with errors of many kinds; make them one."""
+    try:
+        yield
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:
+        reason = next(iter(str(error).strip().splitlines()), type(error).__name__)
+        raise UserError(f"cannot load the model {name} ({reason[:300]}).\n  If a file is cut off or missing, copy or download it again.") from error

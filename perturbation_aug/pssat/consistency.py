@@ -1,0 +1,70 @@
+"""PSSAT's consistency processing: keep the generated rows on which a tagger agrees with their labels."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from perturbation_aug.bio import from_tags, to_tags
+from perturbation_aug.transform import tag_column
+from perturbation_aug.utterance import Row, Utterance
+
+
+def _utterance(row: Mapping[str, Any]) -> Utterance:
+    if row.get("slots") is None and (column := tag_column(row)):
+        return from_tags(row["tokens"], row[column], row.get("text"))
+    return Utterance.from_row(row)
+
+
+def _phrases(words: list[str]) -> set[tuple[str, ...]]:
+    return {tuple(words[start : start + size]) for size in (1, 2, 3) for start in range(len(words) - size + 1)}
+
+
+def _context_phrases(utterance: Utterance) -> set[tuple[str, ...]]:
+    return _phrases([word.text.lower().strip(".,?!") if word.slot is None else "" for word in utterance.words])
+
+
+class ConsistencyFilter:
+    """A predicate on generated rows, as in `dataset.filter(ConsistencyFilter(tagger, originals))`.
+
+    `tagger` is any callable from a text to a row with `slots`, `label` or both. Rows that repeat one of the
+    `originals` or each other go too, and so do those with an untagged slot value. `outcomes` counts the reasons.
+    With no tagger, only repeats go.
+    """
+
+    def __init__(self, tagger: Callable[[str], Mapping[str, Any]] | None, originals: Iterable[Row] = ()) -> None:
+        self.outcomes: Counter[str] = Counter()
+        self._tagger = tagger
+        self._seen: set[str] = set()
+        as_value: Counter[tuple[str, ...]] = Counter()
+        as_context: Counter[tuple[str, ...]] = Counter()
+        for utterance in map(_utterance, originals):
+            self._seen.add(utterance.text.casefold())
+            if tagger:
+                as_value.update(tuple(utterance.value(slot).lower().split()) for slot in utterance.slots)
+                as_context.update(_context_phrases(utterance))
+        self._values = {value for value, count in as_value.items() if count > as_context[value]}
+
+    def __call__(self, row: Mapping[str, Any]) -> bool:
+        outcome = self._judge(row, _utterance(row))
+        self.outcomes[outcome] += 1
+        return outcome == "kept"
+
+    def _judge(self, row: Mapping[str, Any], utterance: Utterance) -> str:
+        if utterance.text.casefold() in self._seen:
+            return "repeats another row"
+        self._seen.add(utterance.text.casefold())
+        if self._tagger is None:
+            return "kept"
+        if re.search(r"(?<!\S)@\w", " ".join(word.text for word in utterance.context_words)):
+            return "holds a handle"
+        if not self._values.isdisjoint(_context_phrases(utterance)):
+            return "holds an untagged slot value"
+        prediction = self._tagger(utterance.text)
+        if (row.get("slots") is not None or tag_column(row)) and "slots" in prediction:
+            tagged = Utterance.from_row({"text": utterance.text, "slots": prediction["slots"]})
+            if to_tags(tagged) != to_tags(utterance):
+                return "the tagger finds other slots"
+        if row.get("label") is not None and "label" in prediction and str(prediction["label"]) != str(row["label"]):
+            return "the tagger finds another intent"
+        return "kept"

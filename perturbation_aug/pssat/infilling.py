@@ -1,0 +1,127 @@
+"""Fill the gaps of sentences with BART, in a decoding loop that cannot change the kept text.
+
+The decoder is fed the kept words and samples only inside a gap. That is also why it is fast: the output
+layer runs only in gaps, only over plain word pieces, and a row leaves the batch after its last gap.
+"""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+from perturbation_aug.pretrained import loading
+from perturbation_aug.pssat.masking import masked_text
+
+TOP_K = 30
+BATCH = 48
+_MOST_PIECES = 4
+# Letters alone: this keeps out handles, hashtags, links, and numbers that would be untagged slot values.
+_PLAIN = re.compile(r" ?[^\W\d_]+|'[a-z]+| ?[,.?!]")
+
+
+class Request(NamedTuple):
+    """`parts` is the kept text around the gaps, and `limits` the most words for each gap."""
+
+    parts: list[str]
+    limits: list[int]
+    rng: Random
+
+
+class _Writer:
+    """Where one row's decoder is: which kept tokens are still to be fed, and what its gaps hold so far."""
+
+    def __init__(self, request: Request, kept: list[list[int]], opening: list[int]) -> None:
+        self.request, self.kept = request, kept
+        self.queue = deque(opening + kept[0])
+        self.infills: list[list[int]] = [[]]
+        self.words = self.pieces = 0
+        self.done = False
+
+    def take(self, token: int, starts_word: bool, ends_text: bool) -> None:
+        """Add a sampled token to the gap, or close the gap where the token belongs to what follows."""
+        gap = len(self.infills) - 1
+        following = self.kept[gap + 1]
+        full = self.words >= self.request.limits[gap] if starts_word else self.pieces >= _MOST_PIECES
+        if self.infills[-1] and (full or ends_text or [token] == following[:1]):
+            self.done = gap + 1 == len(self.request.limits)
+            if not self.done:
+                self.queue.extend(following)
+                self.infills.append([])
+                self.words = 0
+            return
+        self.words, self.pieces = (self.words + 1, 1) if starts_word or not self.words else (self.words, self.pieces + 1)
+        self.infills[-1].append(token)
+        self.queue.append(token)
+
+
+class Infiller:
+    def __init__(self, folder: Path) -> None:
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        with loading(folder):
+            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self.model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False).to(self.device).eval()
+            self._opening = [self.model.config.decoder_start_token_id, self.tokenizer.bos_token_id]
+            texts = self.tokenizer.backend_tokenizer.decode_batch([[token] for token in range(len(self.tokenizer))])
+            self._tokens = [self.tokenizer.eos_token_id, *(token for token, text in enumerate(texts) if _PLAIN.fullmatch(text))]
+            self._starts_word = [texts[token].startswith(" ") for token in self._tokens]
+            self._weight = self.model.lm_head.weight.detach()[self._tokens]
+            self._bias = self.model.final_logits_bias[0, self._tokens]
+        first = [(texts[token].strip().isalpha(), starts) for token, starts in zip(self._tokens, self._starts_word, strict=True)]
+        # What may come next: inside a gap anything; at its start a word, which at the text's start has no space.
+        allowed = [[True] * len(first), [alpha and starts for alpha, starts in first], [alpha and not starts for alpha, starts in first]]
+        self._bans = torch.tensor(allowed, device=self.device).log()
+
+    def fill(self, requests: Sequence[Request]) -> list[list[str]]:
+        """Give the text of each gap. Sampling uses each request's own generator, and never torch's."""
+        order = sorted(range(len(requests)), key=lambda at: sum(map(len, requests[at].parts)))
+        filled: dict[int, list[str]] = {}
+        for start in range(0, len(order), BATCH):
+            batch = order[start : start + BATCH]
+            filled.update(zip(batch, self._fill_batch([requests[at] for at in batch]), strict=True))
+        return [filled[at] for at in range(len(requests))]
+
+    def _kept_tokens(self, parts: list[str]) -> list[list[int]]:
+        spaced = [f" {part}" if number and part else part for number, part in enumerate(parts)]
+        return self.tokenizer(spaced, add_special_tokens=False)["input_ids"]
+
+    @torch.inference_mode()
+    def _fill_batch(self, requests: list[Request]) -> list[list[str]]:
+        texts = [masked_text(request.parts, self.tokenizer.mask_token) for request in requests]
+        inputs = self.tokenizer(texts, padding=True, return_tensors="pt").to(self.device)
+        mask = inputs["attention_mask"]
+        memory = self.model.get_encoder()(inputs["input_ids"], mask).last_hidden_state
+        active = writers = [_Writer(request, self._kept_tokens(request.parts), self._opening) for request in requests]
+        cache = None
+        while active:
+            count = 1 if cache else min(len(writer.queue) for writer in active)
+            fed = torch.tensor([[writer.queue.popleft() for _ in range(count)] for writer in active], device=self.device)
+            output = self.model.get_decoder()(fed, encoder_hidden_states=memory, encoder_attention_mask=mask, past_key_values=cache, use_cache=True)
+            cache = output.past_key_values
+            if in_gap := [at for at, writer in enumerate(active) if not writer.queue]:
+                self._sample([active[at] for at in in_gap], output.last_hidden_state[in_gap, -1])
+            going = [at for at, writer in enumerate(active) if not writer.done]
+            if 0 < len(going) < len(active):
+                cache.batch_select_indices(torch.tensor(going, device=self.device))
+                memory, mask = memory[going], mask[going]
+            active = [active[at] for at in going]
+        return [[self.tokenizer.decode(tokens).strip() for tokens in writer.infills] for writer in writers]
+
+    def _sample(self, writers: list[_Writer], hidden: torch.Tensor) -> None:
+        places = [0 if writer.infills[-1] else 1 if len(writer.infills) > 1 or writer.kept[0] else 2 for writer in writers]
+        logits = torch.nn.functional.linear(hidden, self._weight, self._bias) + self._bans[places]
+        best = logits.topk(min(TOP_K, logits.shape[1]))
+        for writer, choices, chances in zip(writers, best.indices.tolist(), best.values.float().softmax(-1).tolist(), strict=True):
+            choice = writer.request.rng.choices(choices, chances)[0]
+            writer.take(self._tokens[choice], self._starts_word[choice], ends_text=choice == 0)
+
+
+@lru_cache(maxsize=2)
+def infiller(folder: Path, content_hash: str) -> Infiller:
+    """One model for each checkpoint in a process. The hash keeps a checkpoint that was written anew apart."""
+    return Infiller(folder)

@@ -1,0 +1,99 @@
+"""PSSAT's generation stage: mask the context of a row, let BART fill it, and splice the infills in."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from perturbation_aug.errors import UserError, unknown
+from perturbation_aug.noise.contract import carries_meaning, free_words
+from perturbation_aug.pretrained import model_folder
+from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts
+from perturbation_aug.transform import Transform, generator
+from perturbation_aug.utterance import Replace, Utterance
+
+DEFAULT_CHECKPOINT = "facebook/bart-base"
+WORD_FOLDER = "word"
+DRAWS = 4
+MOST_BYTES = 500
+
+logger = logging.getLogger(__name__)
+
+
+def _essence(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _content_hash(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted([*folder.glob("*model*.*"), *folder.glob(f"{WORD_FOLDER}/*model*.*")]):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+class Pssat(Transform):
+    """Gives at most `copies` new rows for each row, none equal to it or to each other. Slots are never touched.
+
+    `checkpoint` is what `pretrain` wrote, or any BART. The strategies take turns. The model loads on first
+    use and is not part of the object, so `datasets` can fingerprint and cache the transform cheaply.
+    """
+
+    def __init__(self, checkpoint: str | Path | None = None, *, strategies: Sequence[str] = STRATEGIES, **settings: Any) -> None:
+        super().__init__(**settings)
+        if wrong := set(strategies).difference(STRATEGIES):
+            raise unknown("strategy", min(wrong), STRATEGIES)
+        if checkpoint is None:
+            logger.warning("no PSSAT checkpoint was given, so %s is used as it is. `pretrain` makes one.", DEFAULT_CHECKPOINT)
+        self._folder = model_folder(checkpoint or DEFAULT_CHECKPOINT, subfolder=WORD_FOLDER).resolve()
+        if '"bart"' not in (self._folder / "config.json").read_text(encoding="utf-8"):
+            raise UserError(f"{checkpoint} is not a BART model.\n  Give the folder that `pretrain` wrote.")
+        self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
+        self._version = 1  # raise it when the output changes, so that cached datasets are made again
+
+    def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
+        made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
+        seen = [{_essence(utterance.text)} for utterance in utterances]
+        for copy in range(self.copies):
+            rngs = [generator(self.seed, source, copy) for source in sources]
+            turns = [generator(self.seed, source, -1).randrange(len(self._strategies)) + copy for source in sources]
+            for turn, strategy in enumerate(self._strategies):
+                waiting = [at for at in range(len(utterances)) if turns[at] % len(self._strategies) == turn]
+                for _ in range(DRAWS):  # BART often just restores the original
+                    drawn = self._rewrite({at: (utterances[at], rngs[at]) for at in waiting}, strategy)
+                    waiting = []
+                    for at, new in drawn.items():
+                        if _essence(new.text) in seen[at]:
+                            waiting.append(at)
+                        else:
+                            seen[at].add(_essence(new.text))
+                            made[at].append((new, f"pssat-{strategy}"))
+        return made
+
+    def _rewrite(self, rows: dict[int, tuple[Utterance, Random]], strategy: str) -> dict[int, Utterance]:
+        from perturbation_aug.pssat.infilling import Request, infiller
+
+        requests, masks = {}, {}
+        for at, (utterance, rng) in rows.items():
+            free = {word.position for word in free_words(utterance) if word.text[0].isalpha()}
+            chosen = draw_masks([word.position in free for word in utterance.words], strategy, rng)
+            if chosen and len(utterance.text.encode()) <= MOST_BYTES:
+                limits = [1 if strategy == "word" else len(mask) + 4 for mask in chosen]
+                requests[at], masks[at] = Request(kept_parts([word.text for word in utterance.words], chosen), limits, rng), chosen
+        if not requests:
+            return {}
+        own = self._folder / WORD_FOLDER
+        model = infiller(own if strategy == "word" and own.is_dir() else self._folder, self._hash)
+        return {at: _splice(rows[at][0], masks[at], infills) for at, infills in zip(requests, model.fill(list(requests.values())), strict=True)}
+
+
+def _splice(utterance: Utterance, masks: list[range], infills: list[str]) -> Utterance:
+    """An infill with a negation or a number would change the request, so its gap keeps the original words."""
+    words = utterance.words
+    return utterance.apply(
+        Replace(words[mask[0]], infill.lower() if utterance.text.islower() else infill, through=words[mask[-1]])
+        for mask, infill in zip(masks, infills, strict=True)
+        if not any(map(carries_meaning, infill.split()))
+    )
