@@ -50,12 +50,18 @@ class BiLstmTagger(nn.Module, Predictor):
 
     def forward(self, sentences: list[list[str]]) -> Tensor:
         sentences = [[word.lower() for word in words] or ["."] for words in sentences]
-        distinct = {word: number for number, word in enumerate(dict.fromkeys(word for words in sentences for word in words))}
+        distinct = {
+            word: number for number, word in enumerate(dict.fromkeys(word for words in sentences for word in words))
+        }
         spelt = [[byte + 1 for byte in word.encode()[:12]] for word in distinct]
-        _, (ends, _) = self.spelling(pack_padded_sequence(self.letters(pad(spelt, 0)), list(map(len, spelt)), True, False))
+        _, (ends, _) = self.spelling(
+            pack_padded_sequence(self.letters(pad(spelt, 0)), list(map(len, spelt)), True, False)
+        )
         spelling = torch.cat(tuple(ends), -1)[pad([[distinct[word] for word in words] for words in sentences], 0)]
         words = self.words(pad([[self.numbers.get(word, UNKNOWN) for word in words] for words in sentences], 0))
-        packed = pack_padded_sequence(self.dropout(torch.cat([words, spelling], -1)), list(map(len, sentences)), True, False)
+        packed = pack_padded_sequence(
+            self.dropout(torch.cat([words, spelling], -1)), list(map(len, sentences)), True, False
+        )
         return self.classifier(self.dropout(pad_packed_sequence(self.sentence(packed)[0], True)[0]))
 
     def fit(self, rows: Sequence[Row], steps: int, noise_aware: str | None, seed: int) -> "BiLstmTagger":
@@ -66,7 +72,9 @@ class BiLstmTagger(nn.Module, Predictor):
             batch += twins(batch, seed * steps + step) if noise_aware else []
             sentences, tags = zip(*(to_tags(Utterance.from_row(row)) for row in batch), strict=True)
             logits, targets = self(list(sentences)), pad([[self.tags[tag] for tag in row] for row in tags], IGNORED)
-            (noise_aware_loss(logits, targets, noise_aware, 1.0) if noise_aware else cross_entropy(logits, targets)).backward()
+            (
+                noise_aware_loss(logits, targets, noise_aware, 1.0) if noise_aware else cross_entropy(logits, targets)
+            ).backward()
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
@@ -77,6 +85,9 @@ class BiLstmTagger(nn.Module, Predictor):
         words = [Utterance(row["text"]).words for row in rows]
         logits = self([[word.text for word in sentence] for sentence in words]).numpy()
         return [
-            {"text": row["text"], "slots": decode_slots(row["text"], [Unit(*word[:3]) for word in sentence], tags, self.slot_names)}
+            {
+                "text": row["text"],
+                "slots": decode_slots(row["text"], [Unit(*word[:3]) for word in sentence], tags, self.slot_names),
+            }
             for row, sentence, tags in zip(rows, words, logits, strict=True)
         ]

@@ -27,7 +27,15 @@ TESTS = {"clean": ("clean", "witai", "sphinx"), "witai": ("witai",), "sphinx": (
 
 def measure(variant: str, seed: int, trained_on: str, settings: dict[str, Any]) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
-        train(f"chatbot:{trained_on}:train", f"{scratch}/model", variant=variant, seed=seed, noise="none", validate=False, **settings)
+        train(
+            f"chatbot:{trained_on}:train",
+            f"{scratch}/model",
+            variant=variant,
+            seed=seed,
+            noise="none",
+            validate=False,
+            **settings,
+        )
         predictor = load(f"{scratch}/model")
         tests = {name: list(Source(f"chatbot:{name}:test")) for name in TESTS[trained_on]}
         return {name: score(rows, predictor.answer(rows))["accuracy"] for name, rows in tests.items()}
@@ -41,7 +49,9 @@ def main() -> None:
     for grid in ["full"] if arguments.full else arguments.grids:
         variants, seeds, settings = GRIDS[grid]
         for trained_on, seed, variant in product(TESTS, range(seeds), variants):
-            Store("embracebert_paper").once(f"{grid}/{variant}/{trained_on}/{seed}", measure, variant, seed, trained_on, settings)
+            Store("embracebert_paper").once(
+                f"{grid}/{variant}/{trained_on}/{seed}", measure, variant, seed, trained_on, settings
+            )
 
 
 if __name__ == "__main__":

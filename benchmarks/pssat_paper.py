@@ -46,21 +46,40 @@ SCALES = {
 }
 TABLES = ("raddle-lstm", "snips-lstm", "raddle-bert")
 RULES = ("char-random", "word-del", "syn-sub", "word-insert", "hom-sub")
-METHODS = ("none", *RULES, "augmentation", "stability", "pssat", "word-only", "context-only", "no-filter", "no-pretraining")
+METHODS = (
+    "none",
+    *RULES,
+    "augmentation",
+    "stability",
+    "pssat",
+    "word-only",
+    "context-only",
+    "no-filter",
+    "no-pretraining",
+)
 
 
 @cache
 def originals(corpus: str, scale: str) -> list[Row]:
-    rows = list({row["text"]: row for row in Source("raddle:train" if corpus == "raddle" else "snips-perturbed:train")}.values())
+    rows = list(
+        {row["text"]: row for row in Source("raddle:train" if corpus == "raddle" else "snips-perturbed:train")}.values()
+    )
     return Random(0).sample(rows, min(SCALES[scale].rows, len(rows)))
 
 
 @cache
 def test_sets(corpus: str) -> dict[str, list[Row]]:
     if corpus == "raddle":
-        return {name: list(Source(f"raddle:{name}:test")) for name in ("clean", "speech", "paraphrase", "verbose", "simplify")}
+        return {
+            name: list(Source(f"raddle:{name}:test"))
+            for name in ("clean", "speech", "paraphrase", "verbose", "simplify")
+        }
     clean = list(Source("snips-perturbed:test"))
-    noises = {"con": resolve("concat", map(Utterance.from_row, clean)), "app": resolve("irrelevant"), "hom": Homophones(0.5, in_slots=True)}
+    noises = {
+        "con": resolve("concat", map(Utterance.from_row, clean)),
+        "app": resolve("irrelevant"),
+        "hom": Homophones(0.5, in_slots=True),
+    }
     sets = {"clean": clean}
     for name in ("hom", "app", "con", "hom+app", "hom+con", "con+app", "hom+con+app"):
         noise = Chain(tuple(noise for part, noise in noises.items() if part in name))
@@ -83,13 +102,22 @@ def generated(corpus: str, scale: str, pretrained: bool) -> list[Row]:
 def filtered(corpus: str, scale: str, pretrained: bool) -> list[Row]:
     rows, candidates = originals(corpus, scale), generated(corpus, scale, pretrained)
     tagger = BiLstmTagger(rows + candidates, {}, 0).fit(rows + candidates, 2 * SCALES[scale].lstm_steps, None, 0)
-    answers = {row["text"]: row for start in range(0, len(candidates), 500) for row in tagger.answer(candidates[start : start + 500])}
+    answers = {
+        row["text"]: row
+        for start in range(0, len(candidates), 500)
+        for row in tagger.answer(candidates[start : start + 500])
+    }
     keep = ConsistencyFilter(answers.__getitem__, rows)
     kept = list(filter(keep, candidates))
-    sample = [[rows[row["source"]]["text"], row["text"], row["noise"]] for row in Random(0).sample(kept, min(10, len(kept)))]
+    sample = [
+        [rows[row["source"]]["text"], row["text"], row["noise"]] for row in Random(0).sample(kept, min(10, len(kept)))
+    ]
     facts = {"yield": len({row["source"] for row in candidates}) / len(rows), "outcomes": keep.outcomes}
     # Snips is CC0, so its rows may be quoted.
-    Store("pssat_paper").once(f"{scale}/generation/{corpus}/{'tuned' if pretrained else 'plain'}", lambda: facts | ({"sample": sample} if corpus == "snips" else {}))
+    Store("pssat_paper").once(
+        f"{scale}/generation/{corpus}/{'tuned' if pretrained else 'plain'}",
+        lambda: facts | ({"sample": sample} if corpus == "snips" else {}),
+    )
     return kept
 
 
@@ -101,7 +129,9 @@ def added_rows(method: str, corpus: str, scale: str) -> list[Row]:
     if method == "no-filter":
         return generated(corpus, scale, True)
     kept = filtered(corpus, scale, method != "no-pretraining")
-    return [row for row in kept if not method.endswith("-only") or row["noise"] == f"pssat-{method.removesuffix('-only')}"]
+    return [
+        row for row in kept if not method.endswith("-only") or row["noise"] == f"pssat-{method.removesuffix('-only')}"
+    ]
 
 
 def measure(table: str, method: str, scale: str, seed: int, vectors: dict[str, Any]) -> dict[str, Any]:
@@ -112,10 +142,27 @@ def measure(table: str, method: str, scale: str, seed: int, vectors: dict[str, A
         if tagger == "lstm":
             predictor: Any = BiLstmTagger(rows, vectors, seed).fit(rows, size.lstm_steps, noise_aware, seed)
         else:
-            settings = {"encoder": size.encoder, "steps": size.encoder_steps, "batch_size": 16, "learning_rate": 5e-5 if scale == "full" else 7e-4}
-            train(rows, f"{scratch}/model", noise="none", bilstm=True, noise_aware=noise_aware, seed=seed, validate=False, **settings)
+            settings = {
+                "encoder": size.encoder,
+                "steps": size.encoder_steps,
+                "batch_size": 16,
+                "learning_rate": 5e-5 if scale == "full" else 7e-4,
+            }
+            train(
+                rows,
+                f"{scratch}/model",
+                noise="none",
+                bilstm=True,
+                noise_aware=noise_aware,
+                seed=seed,
+                validate=False,
+                **settings,
+            )
             predictor = load(f"{scratch}/model")
-        return {"rows": len(rows), "tests": {name: scores(predictor, test)["slot_f1"] for name, test in test_sets(corpus).items()}}
+        return {
+            "rows": len(rows),
+            "tests": {name: scores(predictor, test)["slot_f1"] for name, test in test_sets(corpus).items()},
+        }
 
 
 def main() -> None:
@@ -130,7 +177,9 @@ def main() -> None:
     for table in arguments.tables:
         for seed in range(SCALES[arguments.scale].seeds):
             for method in METHODS:
-                store.once(f"{arguments.scale}/{table}/{method}/{seed}", measure, table, method, arguments.scale, seed, vectors)
+                store.once(
+                    f"{arguments.scale}/{table}/{method}/{seed}", measure, table, method, arguments.scale, seed, vectors
+                )
 
 
 if __name__ == "__main__":

@@ -77,14 +77,17 @@ def runs(logs: Path) -> Iterator[tuple[str, Run]]:
     yield "raddle/none/0", Run(rows, tests, {"noise": "none"})
     # Chained with "none", voice comes without the variety that training adds to it.
     for name, noise in (("default", "voice"), ("voice-alone", "voice+none"), ("none", "none")):
-        yield f"raddle-short/{name}/0", Run(rows, tests, {"noise": noise, "steps": 400, "validate": False})
+        yield f"raddle-short/{name}/0", Run(rows, tests, {"noise": noise, "steps": 300, "validate": False})
 
     calls, dev = read(str(logs / "dstc2-train.jsonl.gz")), read(str(logs / "dstc2-dev.jsonl.gz"))
     tests = {"best guess": only(dev, "text")}
     yield "dstc2/svm/0", Run(only(calls, "text"), tests, None)
     yield "dstc2/default/0", Run(calls, tests | {"lists": dev})
     yield "dstc2-references/svm/0", Run(only(calls, "reference"), tests, None)
-    yield "dstc2-references/fitted/0", Run(only(calls, "reference"), tests, logs=lambda: Random(0).sample(calls(), 2000))
+    yield (
+        "dstc2-references/fitted/0",
+        Run(only(calls, "reference"), tests, logs=lambda: Random(0).sample(calls(), 2000)),
+    )
 
     # Settings are chosen here: on the transcripts of training rows that the model has not seen.
     held_out = {name: read(f"snips:{name}:train", slice(-2000, None), shuffled=True) for name in RECOGNISERS}
@@ -92,28 +95,39 @@ def runs(logs: Path) -> Iterator[tuple[str, Run]]:
     for size in (30, 300):
         for name, settings in ablations.items():
             rows = read("snips:clean:train", slice(size), shuffled=True)
-            yield f"snips-{size}/{name}/0", Run(rows, held_out, None if settings is None else settings | {"validate": False})
+            yield (
+                f"snips-{size}/{name}/0",
+                Run(rows, held_out, None if settings is None else settings | {"validate": False}),
+            )
 
 
 def measure(name: str, run: Run) -> dict[str, Any]:
-    rows, folder, start = run.rows(), WORK / name.replace("/", "-"), time.perf_counter()
+    rows, folder, start = run.rows(), WORK / name.replace("/", "-"), time.process_time()
     if run.settings is not None:
         settings = dict(run.settings)
         if run.logs:
             WORK.mkdir(exist_ok=True)
             settings["noise"] = f"{folder}.json"
-            Path(settings["noise"]).write_text(fit_channel((row["reference"], row["text"]) for row in run.logs()).to_json())
+            Path(settings["noise"]).write_text(
+                fit_channel((row["reference"], row["text"]) for row in run.logs()).to_json()
+            )
         source = Source(rows)
         source.name = name.partition("/")[0]
         train(source, folder, **settings)
-    seconds = round(time.perf_counter() - start)
+    seconds = round(time.process_time() - start)
     predictor = LinearBaseline(rows) if run.settings is None else load(folder)
-    result = {"seconds": seconds, "threads": torch.get_num_threads(), "tests": {test: scores(predictor, read_test()) for test, read_test in run.tests.items()}}
+    result = {
+        "cpu_seconds": seconds,
+        "threads": torch.get_num_threads(),
+        "tests": {test: scores(predictor, read_test()) for test, read_test in run.tests.items()},
+    }
     if run.out_of_scope:
         outside = [row["score"] for row in predictor.answer(run.out_of_scope())]
         for test, read_test in run.tests.items():
             inside = [row["score"] for row in predictor.answer(read_test())]
-            result["tests"][test]["scope_auroc"] = roc_auc_score([1] * len(inside) + [0] * len(outside), inside + outside)
+            result["tests"][test]["scope_auroc"] = roc_auc_score(
+                [1] * len(inside) + [0] * len(outside), inside + outside
+            )
     return result
 
 

@@ -36,7 +36,11 @@ def scores(predictor: Predictor, rows: Sequence[Row]) -> dict[str, Any]:
     predictions = predictor.answer(rows)
     tally = Tally.of(rows, predictions)
     samples = tally.resampled()
-    found: dict[str, Any] = {name: [value, *interval(samples[name])] for name, value in tally.metrics().items() if name in ("accuracy", "slot_f1")}
+    found: dict[str, Any] = {
+        name: [value, *interval(samples[name])]
+        for name, value in tally.metrics().items()
+        if name in ("accuracy", "slot_f1")
+    }
     error = calibration_error(rows, predictions)
     return found if error is None else found | {"calibration_error": error}
 

@@ -39,7 +39,12 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
         earlier = first_labels.get(key)
         if earlier is not None and label is not None and earlier != label:
             conflicts[key].update((earlier, label))
-        for kind, applies in (("duplicates", key in first_labels), ("empty", not text.strip()), ("unlabelled", label is None), ("too_long", too_long(text))):
+        for kind, applies in (
+            ("duplicates", key in first_labels),
+            ("empty", not text.strip()),
+            ("unlabelled", label is None),
+            ("too_long", too_long(text)),
+        ):
             if applies:
                 found[kind].append(f"row {total}: {text[:80]}")
         first_labels[key] = earlier or label
@@ -47,7 +52,9 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
         found.pop("unlabelled", None)
     found["conflicts"] = [f"{key[:80]}: {', '.join(sorted(names))}" for key, names in conflicts.items()]
     found["similar_labels"] = _differing_in_case(labels) + _differing_in_case(slots)
-    found["rare_labels"] = [f"{name} ({count})" for counts in (labels, slots) for name, count in counts.items() if count < RARE]
+    found["rare_labels"] = [
+        f"{name} ({count})" for counts in (labels, slots) for name, count in counts.items() if count < RARE
+    ]
     for split, others in held_out.items():
         for number, row in enumerate(others, 1):
             if sameness_key(row["text"]) in first_labels:
@@ -59,7 +66,12 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
         for kind, message in _MESSAGES.items()
         if found[kind]
     ]
-    return {"rows": total, "labels": dict(labels.most_common()), "slots": dict(slots.most_common()), "findings": findings}
+    return {
+        "rows": total,
+        "labels": dict(labels.most_common()),
+        "slots": dict(slots.most_common()),
+        "findings": findings,
+    }
 
 
 def _differing_in_case(names: Iterable[str]) -> list[str]:

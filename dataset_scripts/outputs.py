@@ -69,7 +69,9 @@ def check_folder(output: Path, kind: str) -> None:
         except (OSError, ValueError, KeyError):
             ours = False
         if not ours:
-            raise UserError(f"{output} exists, and is not a {kind} that embrace-bert wrote.\n  Choose a new or empty folder.")
+            raise UserError(
+                f"{output} exists, and is not a {kind} that embrace-bert wrote.\n  Choose a new or empty folder."
+            )
     with _scratch(output.resolve()):
         pass
 

@@ -1,6 +1,7 @@
 """Turn a record, under whichever names it came, into a checked row."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,6 +24,7 @@ ALIASES = {
     "reference": ("reference",),
 }
 _SLOT_NAMES = ("name", "entity", "label", "slot", "type")
+_OFFSET = re.compile(r"[0-9]{1,9}(\.0+)?")  # data frames write 3 as 3.0 or "3"
 MAX_NESTING = 32
 
 
@@ -58,8 +60,9 @@ def find_columns(names: tuple[str, ...], options: ReadOptions) -> dict[str, str]
                 raise UserError(f"the columns {quoted(found)} could each hold the {part}.\n  {fix}")
             columns[part] = found[0]
     if "text" not in columns and "tokens" not in columns:
-        example = next((name for name in names if name), "NAME")[:60]
-        raise UserError(f"there is no text column.\n  Found: {quoted(names)}. Name it, as in --text-column {json.dumps(example, ensure_ascii=False)}.")
+        spare = [json.dumps(name[:60], ensure_ascii=False) for name in names if name and name not in columns.values()]
+        fix = f"Name it, as in --text-column {spare[0]}." if spare else 'Add one named "text".'
+        raise UserError(f"there is no text column.\n  Found: {quoted(names)}. {fix}")
     return columns
 
 
@@ -152,9 +155,9 @@ def _slot(item: Any, text: str) -> dict[str, Any]:
     if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 3:  # spaCy's [start, end, name]
         item = dict(zip(("start", "end", "name"), item, strict=True))
     key = next((key for key in _SLOT_NAMES if item.get(key)), None) if isinstance(item, Mapping) else None
-    if key is None or not all(type(item.get(edge)) is int for edge in ("start", "end")):
+    if key is None or not all(_OFFSET.fullmatch(str(item.get(edge))) for edge in ("start", "end")):
         raise UserError(f'a slot needs a "name" and whole numbers "start" and "end", but is {_describe(item)}.')
-    name, start, end = _as_text(item[key], "a slot's name"), item["start"], item["end"]
+    name, start, end = _as_text(item[key], "a slot's name"), int(float(item["start"])), int(float(item["end"]))
     if not 0 <= start < end <= len(text) or text[start:end].isspace():
         raise UserError(
             f'the slot "{name}" runs from {start} to {end}, which is no word of this text of {len(text)} characters.\n'
@@ -162,7 +165,11 @@ def _slot(item: Any, text: str) -> dict[str, Any]:
         )
     if item.get("role"):
         name = f"{name}.{item['role']}"
-    own = {field: value for field, value in item.items() if field not in (key, "start", "end", "role") and value is not None}
+    own = {
+        field: value
+        for field, value in item.items()
+        if field not in (key, "start", "end", "role") and value is not None
+    }
     if own.get("value") == text[start:end]:
         del own["value"]
     return {**own, "name": name, "start": start, "end": end} if own else {"name": name, "start": start, "end": end}

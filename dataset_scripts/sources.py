@@ -18,7 +18,9 @@ from perturbation_aug.utterance import Row
 Data = str | os.PathLike[str] | Iterable[Any]
 
 logger = logging.getLogger(__name__)
-_SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(("dev", "val", "valid", "validation"), "validation")
+_SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
+    ("dev", "val", "valid", "validation"), "validation"
+)
 
 
 class Source:
@@ -112,14 +114,23 @@ class Source:
         if path.is_dir():
             if configs := _folder_configs(path):
                 return self._pick_config(configs)
-            raise UserError(f"{path} holds no data.\n  Expected seq.in, a Rasa project, or files named for their split, such as train.csv.")
+            raise UserError(
+                f"{path} holds no data.\n"
+                "  Expected seq.in, a Rasa project, or files named for their split, such as train.csv."
+            )
         if path.exists():
             if self.config or self.split or self._picks:
                 raise UserError(f"{path} is one file, and has no configs or splits.\n  Leave out --config and --split.")
             return {"train": _Files([path])}
-        if re.fullmatch(r"\w[\w.-]*/[\w.-]+", self.data) and extension(path) not in FORMATS and not path.parent.exists():
+        if (
+            re.fullmatch(r"\w[\w.-]*/[\w.-]+", self.data)
+            and extension(path) not in FORMATS
+            and not path.parent.exists()
+        ):
             return self._from_hub()
-        raise UserError(f"{self.name} does not exist.\n  Give a file, a folder, a Hub dataset id or a corpus: {', '.join(CORPORA)}.")
+        raise UserError(
+            f"{self.name} does not exist.\n  Give a file, a folder, a Hub dataset id or a corpus: {', '.join(CORPORA)}."
+        )
 
     def _from_hub(self) -> Mapping[str, Any]:
         import datasets
@@ -132,7 +143,10 @@ class Source:
             raise
         except Exception as error:  # datasets and its HTTP client share no base class
             reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
-            raise UserError(f"{self.name} is not a file here, and did not load from the Hub ({reason}).\n  Check the name and the network.") from None
+            raise UserError(
+                f"{self.name} is not a file here, and did not load from the Hub ({reason}).\n"
+                "  Check the name and the network."
+            ) from None
 
 
 class _Files(list[Path]):
@@ -145,14 +159,21 @@ def _folder_configs(folder: Path) -> dict[str, dict[str, _Files]]:
     if (folder / "seq.in").is_file() or rasa.nlu_files(folder):
         return {"default": {"train": _Files([folder])}}
     splits: dict[str, _Files] = {}
-    found = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".") and (extension(path) in FORMATS or (path / "seq.in").is_file())]
+    found = [
+        path
+        for path in sorted(folder.iterdir())
+        if not path.name.startswith(".") and (extension(path) in FORMATS or (path / "seq.in").is_file())
+    ]
     for path in found:
         stem = path.name.lower().split(".")[0]
         words = [_SPLIT_NAMES[word] for word in re.split(r"[-_ ]", stem) if word in _SPLIT_NAMES]
         name = words[0] if len(words) == 1 else stem
         if name in splits and not re.search(r"\d-of-\d", stem):
             if stem in splits or stem in _SPLIT_NAMES:
-                raise UserError(f"{splits[name][0]} and {path} could each be the {name} split.\n  Give one of them in place of the folder.")
+                raise UserError(
+                    f"{splits[name][0]} and {path} could each be the {name} split.\n"
+                    "  Give one of them in place of the folder."
+                )
             name = stem
         splits.setdefault(name, _Files()).append(path)
     return {"default": splits} if splits else {}

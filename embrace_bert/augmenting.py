@@ -90,20 +90,33 @@ def augment(
     rows = iter(source)
     pool = list(islice(rows, POOL_SIZE))
     transform = Augment(noise, pool=pool, copies=copies, seed=seed)
-    return in_chunks(transform.rows, progress("Adding noise", (row for part in (pool, rows) for row in part)), 500, num_proc)
+    return in_chunks(
+        transform.rows, progress("Adding noise", (row for part in (pool, rows) for row in part)), 500, num_proc
+    )
 
 
-def pssat_rows(rows: list[Row], checkpoint: str | None, filter: bool, encoder: str, copies: int, seed: int) -> list[Row]:
+def pssat_rows(
+    rows: list[Row], checkpoint: str | None, filter: bool, encoder: str, copies: int, seed: int
+) -> list[Row]:
     """Generate, then keep what a tagger trained on the originals and the candidates agrees with."""
     transform = Pssat(checkpoint, copies=copies, seed=seed)
     candidates = list(in_chunks(transform.rows, progress("Generating", rows), 256, 1))
-    logger.info("PSSAT made %d new rows, from %d of the %d.", len(candidates), len({row["source"] for row in candidates}), len(rows))
+    logger.info(
+        "PSSAT made %d new rows, from %d of the %d.",
+        len(candidates),
+        len({row["source"] for row in candidates}),
+        len(rows),
+    )
     annotated = any("label" in row or row.get("slots") for row in rows)
     if filter and not annotated:
         logger.warning("the rows have neither labels nor slots, so the consistency filter has nothing to check.")
-    keep = ConsistencyFilter(_tagger(rows, candidates, encoder, seed) if filter and annotated and candidates else None, rows)
+    keep = ConsistencyFilter(
+        _tagger(rows, candidates, encoder, seed) if filter and annotated and candidates else None, rows
+    )
     kept = [row for row in candidates if keep(row)]
-    dropped = "".join(f"\n  {count} dropped: {reason}" for reason, count in keep.outcomes.most_common() if reason != "kept")
+    dropped = "".join(
+        f"\n  {count} dropped: {reason}" for reason, count in keep.outcomes.most_common() if reason != "kept"
+    )
     logger.info("Kept %d of %d.%s", len(kept), len(candidates), dropped)
     return kept
 

@@ -26,7 +26,9 @@ class _Once(logging.Filter):
 
 def printable(text: object) -> str:
     """Show control characters as escapes, so that a user's text cannot steer the terminal."""
-    return "".join(ascii(char)[1:-1] if char != "\n" and (char < " " or "\x7f" <= char <= "\x9f") else char for char in str(text))
+    return "".join(
+        ascii(char)[1:-1] if char != "\n" and (char < " " or "\x7f" <= char <= "\x9f") else char for char in str(text)
+    )
 
 
 def only_our_messages() -> None:

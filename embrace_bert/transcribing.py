@@ -30,7 +30,9 @@ def _resume(journal: Path, header: str) -> list[Row]:
     """The rows that an interrupted run of the same job finished. Its last line may be cut off."""
     lines = journal.read_text(encoding="utf-8", errors="replace").split("\n") if journal.exists() else [header]
     if not lines[0].startswith(_JOURNAL):
-        raise UserError(f"{journal} is needed for resuming, but holds something else.\n  Move it, or choose another output.")
+        raise UserError(
+            f"{journal} is needed for resuming, but holds something else.\n  Move it, or choose another output."
+        )
     return [json.loads(line) for line in lines[1:-1]] if lines[0] == header else []
 
 
@@ -75,5 +77,7 @@ def transcribe(
     return {
         "rows": len(done),
         "word_error_rate": word_error_rate((row["reference"], row["text"]) for row in done),
-        "lost_slots": sum(len(row.get("slots", ())) - len(heard.get("slots", ())) for row, heard in zip(rows, done, strict=True)),
+        "lost_slots": sum(
+            len(row.get("slots", ())) - len(heard.get("slots", ())) for row, heard in zip(rows, done, strict=True)
+        ),
     }

@@ -27,7 +27,9 @@ def check_version(what: str, found: object, newest: int) -> None:
     if not isinstance(found, int) or found < 1:
         raise UserError(f"{what} has no valid format version. It is damaged, or embrace-bert did not write it.")
     if found > newest:
-        raise UserError(f"{what} has format version {found}, and this release reads up to {newest}.\n  Upgrade embrace-bert.")
+        raise UserError(
+            f"{what} has format version {found}, and this release reads up to {newest}.\n  Upgrade embrace-bert."
+        )
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

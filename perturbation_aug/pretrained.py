@@ -18,10 +18,14 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
     path = Path(name)
     if path.is_dir():
         if not (path / "config.json").is_file():
-            raise UserError(f"{name} has no config.json, so it is not a model.\n  Give the folder that `train` or `export` wrote.")
+            raise UserError(
+                f"{name} has no config.json, so it is not a model.\n  Give the folder that `train` or `export` wrote."
+            )
         return path
     if path.exists() or not isinstance(name, str) or not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
-        raise UserError(f"there is no model folder {name}.\n  Give the folder that `train` or `export` wrote, or a Hub id.")
+        raise UserError(
+            f"there is no model folder {name}.\n  Give the folder that `train` or `export` wrote, or a Hub id."
+        )
     from huggingface_hub import hf_hub_download, snapshot_download
 
     try:
@@ -36,7 +40,10 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
             raise
         status = getattr(getattr(error, "response", None), "status_code", None)
         reason = f"the Hub answered {status}" if status else "the Hub cannot be reached, and it is not in the cache"
-        raise UserError(f'"{name}" is not a folder here, and {reason}.\n  Check the name, the network, and `hf auth login` for a private model.') from None
+        raise UserError(
+            f'"{name}" is not a folder here, and {reason}.\n'
+            "  Check the name, the network, and `hf auth login` for a private model."
+        ) from None
     return path
 
 
@@ -49,4 +56,7 @@ def loading(name: str | Path) -> Iterator[None]:
         raise
     except Exception as error:
         reason = next(iter(str(error).strip().splitlines()), type(error).__name__)
-        raise UserError(f"cannot load the model {name} ({reason[:300]}).\n  If a file is cut off or missing, copy or download it again.") from error
+        raise UserError(
+            f"cannot load the model {name} ({reason[:300]}).\n"
+            "  If a file is cut off or missing, copy or download it again."
+        ) from error

@@ -10,8 +10,25 @@ _SMALL = (
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _SCALES = ((10**6, "million"), (1000, "thousand"), (100, "hundred"))
-_ORDINALS = {"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth", "twelve": "twelfth"}
-_SIGNS = {"&": "and", "%": "percent", "+": "plus", "@": "at", "°": "degrees", "$": "dollars", "€": "euros", "£": "pounds"}
+_ORDINALS = {
+    "one": "first",
+    "two": "second",
+    "three": "third",
+    "five": "fifth",
+    "eight": "eighth",
+    "nine": "ninth",
+    "twelve": "twelfth",
+}
+_SIGNS = {
+    "&": "and",
+    "%": "percent",
+    "+": "plus",
+    "@": "at",
+    "°": "degrees",
+    "$": "dollars",
+    "€": "euros",
+    "£": "pounds",
+}
 _PIECE = re.compile(
     r"(?P<currency>[$€£](?=[0-9]))?(?:"
     r"(?P<hour>[01]?[0-9]|2[0-4]):(?P<minute>[0-5][0-9])(?![0-9])"

@@ -43,7 +43,9 @@ class Transform(ABC):
     def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
         """For each utterance, its variants, each with the name of what was applied."""
 
-    def __call__(self, batch: Mapping[str, Sequence[Any]], indices: Sequence[int] | None = None) -> dict[str, list[Any]]:
+    def __call__(
+        self, batch: Mapping[str, Sequence[Any]], indices: Sequence[int] | None = None
+    ) -> dict[str, list[Any]]:
         if not isinstance(indices, Sequence):
             raise UserError("call it as dataset.map(transform, batched=True, with_indices=True).")
         columns = {name: batch[name] for name in batch}
@@ -65,12 +67,21 @@ class Transform(ABC):
         from datasets import Features, Value
 
         added = {"source": features[self.id_column] if self.id_column else Value("int64"), "noise": Value("string")}
-        return Features({name: added.get(name) or features[name if name in features else name.removeprefix("original_")] for name in self._columns(features)})
+        return Features(
+            {
+                name: added.get(name) or features[name if name in features else name.removeprefix("original_")]
+                for name in self._columns(features)
+            }
+        )
 
     @staticmethod
     def _columns(names: Iterable[str]) -> list[str]:
         given = list(names)
-        return list(dict.fromkeys([*given, *(f"original_{name}" for name in ("source", "noise") if name in given), "source", "noise"]))
+        return list(
+            dict.fromkeys(
+                [*given, *(f"original_{name}" for name in ("source", "noise") if name in given), "source", "noise"]
+            )
+        )
 
     def _read(self, row: Row) -> Utterance:
         column = tag_column(row)
@@ -78,11 +89,15 @@ class Transform(ABC):
             tags = row[column]
             if tags and not isinstance(tags[0], str):
                 if self.tag_names is None:
-                    raise UserError(f'"{column}" holds class numbers.\n  Pass tag_names=dataset.features["{column}"].feature.names.')
+                    raise UserError(
+                        f'"{column}" holds class numbers.\n  Pass tag_names=dataset.features["{column}"].feature.names.'
+                    )
                 tags = [self.tag_names[tag] for tag in tags]
             return from_tags(row["tokens"], tags, row.get("text"))
         if not isinstance(row.get("text"), str):
-            raise UserError(f'a row needs "text", or "tokens" and "tags".\n  Found: {quoted(row)}. Use dataset.rename_column.')
+            raise UserError(
+                f'a row needs "text", or "tokens" and "tags".\n  Found: {quoted(row)}. Use dataset.rename_column.'
+            )
         return Utterance.from_row(row)
 
     def _write(self, row: Row, utterance: Utterance) -> Row:
@@ -90,13 +105,20 @@ class Transform(ABC):
         if column := tag_column(row):
             made["tokens"], tags = to_tags(utterance)
             if self.tag_names is not None and (missing := set(tags).difference(self.tag_names)):
-                raise UserError(f"noise made the tag {quoted(sorted(missing))}, which tag_names lacks.\n  Store the tags as strings.")
+                raise UserError(
+                    f"noise made the tag {quoted(sorted(missing))}, which tag_names lacks.\n"
+                    "  Store the tags as strings."
+                )
             made[column] = tags if self.tag_names is None else list(map(self.tag_names.index, tags))
         return made | {f"original_{name}": row[name] for name in ("source", "noise") if name in row}
 
 
 def tag_column(row: Mapping[str, Any]) -> str | None:
-    return next((name for name in TAG_COLUMNS if row.get(name) is not None), None) if row.get("tokens") is not None else None
+    return (
+        next((name for name in TAG_COLUMNS if row.get(name) is not None), None)
+        if row.get("tokens") is not None
+        else None
+    )
 
 
 class Augment(Transform):

@@ -71,7 +71,9 @@ def _card(corpus: Corpus, entries: list[Any], counts: dict[str, dict[str, int]])
         "embrace_bert_format": FORMAT_VERSION,
         "configs": entries,
     }
-    table = "\n".join(f"| `{config}` | {split} | {count:,} |" for config, splits in counts.items() for split, count in splits.items())
+    table = "\n".join(
+        f"| `{config}` | {split} | {count:,} |" for config, splits in counts.items() for split, count in splits.items()
+    )
     return f"""---
 {yaml.safe_dump(header, sort_keys=False)}---
 
@@ -114,5 +116,7 @@ def stored_configs(folder: Path) -> dict[str, dict[str, list[Path]]]:
             for entry in header["configs"]
         }
     except (yaml.YAMLError, KeyError, TypeError):
-        raise UserError(f"{card} does not list a split and a path for each data file.\n  Give a data file in place of the folder.") from None
+        raise UserError(
+            f"{card} does not list a split and a path for each data file.\n  Give a data file in place of the folder."
+        ) from None
     return configs

@@ -34,7 +34,10 @@ class Repository:
             location = f"{(os.environ.get('EMBRACE_BERT_MIRROR') or ORIGIN).rstrip('/')}/{relative}"
             content = _download(location) if location.startswith(("http://", "https://")) else _read(location)
             if _digest(content) != checksum:
-                raise UserError(f"{location} does not have the pinned SHA-256 checksum, so it was not used.\n  Check EMBRACE_BERT_MIRROR and any proxy.")
+                raise UserError(
+                    f"{location} does not have the pinned SHA-256 checksum, so it was not used.\n"
+                    "  Check EMBRACE_BERT_MIRROR and any proxy."
+                )
             with whole_file(cached) as draft:
                 draft.write_bytes(content)
         return cached
@@ -47,7 +50,9 @@ def _digest(content: bytes) -> str:
 def _read(location: str) -> bytes:
     path = Path(location.removeprefix("file://"))
     if not path.is_file():
-        raise UserError(f"{path} is not in the mirror.\n  Correct EMBRACE_BERT_MIRROR, or unset it to download from the source.")
+        raise UserError(
+            f"{path} is not in the mirror.\n  Correct EMBRACE_BERT_MIRROR, or unset it to download from the source."
+        )
     return path.read_bytes()
 
 
@@ -59,11 +64,18 @@ def _download(url: str) -> bytes:
         try:
             response = requests.get(url, timeout=30)
         except requests.RequestException as error:
-            reason = "the download was cut off" if isinstance(error, requests.exceptions.ChunkedEncodingError) else "no connection"
+            reason = (
+                "the download was cut off"
+                if isinstance(error, requests.exceptions.ChunkedEncodingError)
+                else "no connection"
+            )
             continue
         if response.ok:
             return response.content
         reason = f"HTTP {response.status_code}"
         if response.status_code < 500 and response.status_code != 429:
             break
-    raise UserError(f"cannot download {url} ({reason}).\n  Check the network, or set EMBRACE_BERT_MIRROR to a folder or URL with a copy.")
+    raise UserError(
+        f"cannot download {url} ({reason}).\n"
+        "  Check the network, or set EMBRACE_BERT_MIRROR to a folder or URL with a copy."
+    )

@@ -64,7 +64,9 @@ def read_path(path: Path, options: ReadOptions) -> Iterator[Located]:
     if extension(path) in (".xls", ".ods", ".numbers", ".zip"):
         raise UserError(f"{path} is in a format that cannot be read.\n  Save it as .xlsx or .csv.")
     if not path.is_file():
-        raise UserError(f"{path} is a pipe or a device, and the format is found by reading twice.\n  Save it to a file first.")
+        raise UserError(
+            f"{path} is a pipe or a device, and the format is found by reading twice.\n  Save it to a file first."
+        )
     return FORMATS.get(extension(path), FORMATS[".txt"]).read(path, options)
 
 
@@ -76,7 +78,10 @@ def output_format(path: Path) -> Format:
     found = FORMATS.get(extension(path))
     if found is None or found.write is None or path.name.lower().endswith(".parquet.gz"):
         writable = ", ".join(name for name, known in FORMATS.items() if known.write)
-        raise UserError(f"cannot write {path} in the format of its extension.\n  Use {writable}, or no extension for a seq.in folder.")
+        raise UserError(
+            f"cannot write {path} in the format of its extension.\n"
+            f"  Use {writable}, or no extension for a seq.in folder."
+        )
     check_file(path)
     return found
 

@@ -37,13 +37,18 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
         if "tokens" not in record and (comment := _COMMENT.match(line)):
             if comment[1] != "slots":
                 record[comment[1]] = comment[2] or ""
-        elif "tokens" not in record and (columns[0] == "-DOCSTART-" or (line.startswith(("#", "IMGID:")) and not tagged)):
+        elif "tokens" not in record and (
+            columns[0] == "-DOCSTART-" or (line.startswith(("#", "IMGID:")) and not tagged)
+        ):
             continue
         elif tagged:
             record.setdefault("tokens", []).append(columns[0])
             record.setdefault("tags", []).append(columns[-1])
         else:
-            raise UserError(f'{path}, line {number}: expected a token and then its tag, but found "{line[:60]}".\n  End the line with O, or a tag such as B-city.')
+            raise UserError(
+                f'{path}, line {number}: expected a token and then its tag, but found "{line[:60]}".\n'
+                "  End the line with O, or a tag such as B-city."
+            )
 
 
 def write(rows: Iterable[Row], path: Path) -> None:
@@ -51,7 +56,9 @@ def write(rows: Iterable[Row], path: Path) -> None:
         for number, row in enumerate(rows, 1):
             check_line_fields(row, ("text", "label", "slots"), "CoNLL", number)
             if "slots" not in row:
-                raise cannot_hold("CoNLL", number, "a row without slot annotation: it would read back as having no slots")
+                raise cannot_hold(
+                    "CoNLL", number, "a row without slot annotation: it would read back as having no slots"
+                )
             tokens, tags = exact_tags(row, "CoNLL", number)
             if tokens[:1] == ["-DOCSTART-"]:
                 raise cannot_hold("CoNLL", number, "a text that starts with -DOCSTART-")

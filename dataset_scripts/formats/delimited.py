@@ -113,7 +113,9 @@ def _tab_grid(lines: Lines) -> Iterator[table.Cells]:
 def _cell(value: Any) -> str:
     if value is None:
         return ""
-    return table.guard(json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict | bool) else str(value))
+    return table.guard(
+        json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict | bool) else str(value)
+    )
 
 
 def write(rows: Iterable[Row], path: Path, separator: str) -> None:

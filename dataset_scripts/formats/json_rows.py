@@ -30,19 +30,26 @@ def _decode(text: str, at: int, path: Path | str, line: int) -> tuple[Any, int]:
     try:
         return _DECODER.raw_decode(text, at)
     except RecursionError:
-        raise UserError(f"{path}, line {line}: the row is nested more than {MAX_NESTING} levels deep. Flatten it.") from None
+        raise UserError(
+            f"{path}, line {line}: the row is nested more than {MAX_NESTING} levels deep. Flatten it."
+        ) from None
     except ValueError as error:
         if isinstance(error, json.JSONDecodeError):
             line += text.count("\n", at, min(error.pos, len(text.rstrip())))
         reason = getattr(error, "msg", error)
-        raise UserError(f"{path}, line {line}: this is not valid JSON ({reason}).\n  Mend it, or copy the file again if it was cut off.") from None
+        raise UserError(
+            f"{path}, line {line}: this is not valid JSON ({reason}).\n"
+            "  Mend it, or copy the file again if it was cut off."
+        ) from None
 
 
 def parse_line(line: str, path: Path | str, number: int) -> Any:
     text = line.lstrip("\ufeff").strip()
     record, end = _decode(text, 0, path, number)
     if end < len(text):
-        raise UserError(f"{path}, line {number}: something follows the row on its line.\n  Put one row on each line, with no comma.")
+        raise UserError(
+            f"{path}, line {number}: something follows the row on its line.\n  Put one row on each line, with no comma."
+        )
     return record
 
 
@@ -82,14 +89,21 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
         elif in_list and following != "]":
             break
     if following != ("]" if in_list else "") or advance(min(at + 1, len(text))):
-        raise UserError(f"{path}, line {line}: the list of rows does not go on or close as JSON must.\n  Mend it, or copy the file again if it was cut off.")
+        raise UserError(
+            f"{path}, line {line}: the list of rows does not go on or close as JSON must.\n"
+            "  Mend it, or copy the file again if it was cut off."
+        )
 
 
 def _unwrap(record: Any, place: str, options: ReadOptions) -> Iterator[Located]:
     names = {*ALIASES["text"], *ALIASES["tokens"], fold(options.text_column or "text")}
     if isinstance(record, dict) and not names.intersection(map(fold, record)):
         inner = record.get("rasa_nlu_data", record)
-        lists = {key: value for key, value in inner.items() if isinstance(value, list) and value} if isinstance(inner, dict) else {}
+        lists = (
+            {key: value for key, value in inner.items() if isinstance(value, list) and value}
+            if isinstance(inner, dict)
+            else {}
+        )
         rows = lists.get("common_examples") or (next(iter(lists.values())) if len(lists) == 1 else None)
         if rows and isinstance(rows[0], dict) and names.intersection(map(fold, rows[0])):
             yield from ((f"{place}, row {number}", row) for number, row in enumerate(rows, 1))
@@ -101,7 +115,9 @@ def _dump(row: Row, number: int) -> str:
     try:
         return json.dumps(row, ensure_ascii=False, default=lambda value: value.isoformat())
     except AttributeError:
-        raise cannot_hold("JSON", number, "binary data", "Write .parquet, or leave the column out with --drop.") from None
+        raise cannot_hold(
+            "JSON", number, "binary data", "Write .parquet, or leave the column out with --drop."
+        ) from None
 
 
 def write_lines(rows: Iterable[Row], path: Path) -> None:

@@ -60,7 +60,11 @@ def _detect_encoding(path: Path) -> str:
 def open_text(path: Path, encoding: str | None) -> Iterator[IO[str]]:
     try:
         try:
-            encoding = codecs.lookup(encoding).name.replace("utf-8", "utf-8-sig").replace("-sig-sig", "-sig") if encoding else None
+            encoding = (
+                codecs.lookup(encoding).name.replace("utf-8", "utf-8-sig").replace("-sig-sig", "-sig")
+                if encoding
+                else None
+            )
         except LookupError:
             raise UserError(f'there is no encoding "{encoding}". Use a name such as utf-8 or cp1251.') from None
         encoding = encoding or _detect_encoding(path)
@@ -75,7 +79,10 @@ def _check_decoded(text: str, path: Path, first_line: int) -> None:
         text.encode()
     except UnicodeEncodeError as error:
         line = first_line + text.count("\n", 0, error.start)
-        raise UserError(f"{path}, line {line}: some bytes are not text in this file's encoding.\n  Save it as UTF-8, or give --encoding.") from None
+        raise UserError(
+            f"{path}, line {line}: some bytes are not text in this file's encoding.\n"
+            "  Save it as UTF-8, or give --encoding."
+        ) from None
 
 
 def numbered_lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
@@ -83,11 +90,16 @@ def numbered_lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]
     with open_text(path, encoding) as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE:
-                raise UserError(f"{path}, line {number}: the line is longer than {MAX_LINE:,} characters.\n  Put one row on each line.")
+                raise UserError(
+                    f"{path}, line {number}: the line is longer than {MAX_LINE:,} characters.\n"
+                    "  Put one row on each line."
+                )
             if not line.isascii():
                 _check_decoded(line, path, number)
             if "\0" in line:
-                raise UserError(f"{path}, line {number}: this is binary data, not text.\n  Save the file as UTF-8 text.")
+                raise UserError(
+                    f"{path}, line {number}: this is binary data, not text.\n  Save the file as UTF-8 text."
+                )
             yield number, line
 
 
@@ -95,7 +107,9 @@ def read_document(path: Path, encoding: str | None, limit: int = MAX_DOCUMENT) -
     with open_text(path, encoding) as file:
         text = file.read(limit + 1)
     if len(text) > limit:
-        raise UserError(f"{path} is longer than {limit:,} characters.\n  Split it, or use JSONL, which has no such limit.")
+        raise UserError(
+            f"{path} is longer than {limit:,} characters.\n  Split it, or use JSONL, which has no such limit."
+        )
     _check_decoded(text, path, 1)
     return text
 

@@ -7,7 +7,9 @@ from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.utterance import Row, Utterance
 
 
-def cannot_hold(format_name: str, number: int, what: str, fix: str = "Write .jsonl, which holds everything.") -> UserError:
+def cannot_hold(
+    format_name: str, number: int, what: str, fix: str = "Write .jsonl, which holds everything."
+) -> UserError:
     return UserError(f"row {number}: {format_name} cannot hold {what}.\n  {fix}")
 
 
@@ -19,7 +21,9 @@ def exact_tags(row: Row, format_name: str, number: int) -> tuple[list[str], list
         if own := slot.keys() - {"name", "start", "end"}:
             raise cannot_hold(format_name, number, f"a slot's {quoted(sorted(own))}")
         if value != value.strip() or slot["name"].split() != [slot["name"]]:
-            raise cannot_hold(format_name, number, f'the spaces in the name or at the edge of the slot "{slot["name"]}"')
+            raise cannot_hold(
+                format_name, number, f'the spaces in the name or at the edge of the slot "{slot["name"]}"'
+            )
     return to_tags(utterance)
 
 

@@ -47,7 +47,9 @@ def write(rows: Iterable[Row], path: Path) -> None:
         fields = []
         for column in spool.columns:
             try:
-                schemas = [pa.schema({column: pa.array([row.get(column) for row in batch]).type}) for batch in spool.batches()]
+                schemas = [
+                    pa.schema({column: pa.array([row.get(column) for row in batch]).type}) for batch in spool.batches()
+                ]
                 fields.append(pa.unify_schemas(schemas, promote_options="permissive").field(0))
                 pq.ParquetWriter(pa.BufferOutputStream(), pa.schema(fields[-1:])).close()
             except (pa.ArrowException, OverflowError):

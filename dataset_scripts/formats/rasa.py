@@ -24,7 +24,11 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # every scalar stays a 
 def nlu_files(folder: Path) -> list[Path]:
     """The files of a project that hold examples. Its tests are not training data."""
     root = folder / "data" if (folder / "data").is_dir() else folder
-    paths = (path for path in sorted(root.rglob("*.y*ml")) if not any(part.startswith(".") or part == "tests" for part in path.relative_to(root).parts))
+    paths = (
+        path
+        for path in sorted(root.rglob("*.y*ml"))
+        if not any(part.startswith(".") or part == "tests" for part in path.relative_to(root).parts)
+    )
     return [path for path in paths if re.search(r"(?m)^[\"']?nlu[\"']?\s*:", read_document(path, None, MAX_YAML))]
 
 
@@ -49,13 +53,26 @@ def _nlu_items(path: Path, options: ReadOptions) -> list[Any]:
         for event in yaml.parse(text, _LOADER):  # libyaml's composer would overflow the stack
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
-                raise UserError(f"{path}, line {event.start_mark.line + 1}: nested more than {MAX_NESTING} levels deep. Flatten it.")
-        sections = [value for root in yaml.compose_all(text, _LOADER) if isinstance(root, yaml.MappingNode) for key, value in root.value if key.value == "nlu"]
+                line = getattr(event.start_mark, "line", 0) + 1
+                raise UserError(f"{path}, line {line}: nested more than {MAX_NESTING} levels deep. Flatten it.")
+        sections = [
+            value
+            for root in yaml.compose_all(text, _LOADER)
+            if isinstance(root, yaml.MappingNode)
+            for key, value in root.value
+            if key.value == "nlu"
+        ]
     except yaml.YAMLError as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
-        raise UserError(f"{path}, line {line}: this is not valid YAML ({getattr(error, 'problem', error)}).\n  Check the indentation and the quotes.") from None
+        raise UserError(
+            f"{path}, line {line}: this is not valid YAML ({getattr(error, 'problem', error)}).\n"
+            "  Check the indentation and the quotes."
+        ) from None
     if not sections:
-        raise UserError(f'{path} has no "nlu:" section.\n  Give the file with the examples, usually data/nlu.yml, or the project\'s folder.')
+        raise UserError(
+            f'{path} has no "nlu:" section.\n'
+            "  Give the file with the examples, usually data/nlu.yml, or the project's folder."
+        )
     return [item for section in sections if isinstance(section, yaml.SequenceNode) for item in section.value]
 
 
@@ -63,14 +80,20 @@ def _fields(node: Any) -> dict[str, Any]:
     pairs = node.value if isinstance(node, yaml.MappingNode) else []
     fields = {str(key.value): value for key, value in pairs}
     if len(fields) < len(pairs):
-        raise UserError(f'line {node.start_mark.line + 1}: a key stands twice in one entry.\n  Start each intent with "- intent:".')
+        raise UserError(
+            f'line {node.start_mark.line + 1}: a key stands twice in one entry.\n  Start each intent with "- intent:".'
+        )
     return fields
 
 
 def _examples(node: Any, path: Path, intent_line: int) -> Iterator[tuple[int, str]]:
     if node is None:
-        raise UserError(f'{path}, line {intent_line}: this intent has no "examples:".\n  Add them, or remove the intent.')
-    if isinstance(node, yaml.ScalarNode) and (node.style == "|" or "\n" in node.value.strip() or " - " not in node.value):
+        raise UserError(
+            f'{path}, line {intent_line}: this intent has no "examples:".\n  Add them, or remove the intent.'
+        )
+    if isinstance(node, yaml.ScalarNode) and (
+        node.style == "|" or "\n" in node.value.strip() or " - " not in node.value
+    ):
         for number, line in enumerate(node.value.split("\n"), node.start_mark.line + 2):
             if line.strip().startswith("-"):
                 yield number, line.strip()[1:].strip()
@@ -80,7 +103,10 @@ def _examples(node: Any, path: Path, intent_line: int) -> Iterator[tuple[int, st
     for item in node.value if isinstance(node, yaml.SequenceNode) else [None]:
         text = _fields(item).get("text", item)
         if not isinstance(text, yaml.ScalarNode):
-            raise UserError(f'{path}, line {(item or node).start_mark.line + 1}: these examples are not lines of text.\n  Write "examples: |", and one example on each line below it.')
+            raise UserError(
+                f"{path}, line {(item or node).start_mark.line + 1}: these examples are not lines of text.\n"
+                '  Write "examples: |", and one example on each line below it.'
+            )
         yield text.start_mark.line + 1, text.value.strip()
 
 
@@ -95,9 +121,19 @@ def _row(example: str, place: str, dropped: set[str]) -> Row:
             try:
                 entities = json.loads(match["long"] if match["long"][0] == "[" else f"[{match['long']}]")
             except ValueError:
-                raise UserError(f'{place}: the entity after [{match["text"]}] is not valid JSON.\n  Write it as {{"entity": "city"}}.') from None
+                raise UserError(
+                    f"{place}: the entity after [{match['text']}] is not valid JSON.\n"
+                    f'  Write it as {{"entity": "city"}}.'
+                ) from None
         for entity in entities:
             dropped.update(key for key in ("value", "group") if entity.get(key))
-            slots.append({"name": entity.get("entity"), "role": entity.get("role"), "start": len(text), "end": len(text) + len(match["text"])})
+            slots.append(
+                {
+                    "name": entity.get("entity"),
+                    "role": entity.get("role"),
+                    "start": len(text),
+                    "end": len(text) + len(match["text"]),
+                }
+            )
         text, at = text + match["text"], match.end()
     return {"text": text + example[at:], "slots": slots}

@@ -23,8 +23,14 @@ def read(folder: Path, options: ReadOptions) -> Iterator[Located]:
         if not any(lines.values()):
             continue
         if missing := [path for part, path in files.items() if part not in lines]:
-            raise UserError(f"{missing[0]} ends before line {number}, but the files beside it go on.\n  Give each file one line for each utterance.")
-        yield f"{folder}, line {number}", {part: line if part == "label" else line.split() for part, line in lines.items()}
+            raise UserError(
+                f"{missing[0]} ends before line {number}, but the files beside it go on.\n"
+                "  Give each file one line for each utterance."
+            )
+        yield (
+            f"{folder}, line {number}",
+            {part: line if part == "label" else line.split() for part, line in lines.items()},
+        )
 
 
 def write(rows: Iterable[Row], folder: Path) -> None:

@@ -59,7 +59,9 @@ def records(grid: Iterable[Cells], name: str, options: ReadOptions) -> Iterator[
     named = [cell for cell in header if cell]
     try:
         if len(set(named)) < len(named):
-            raise UserError(f"two columns are both named {quoted({cell for cell in named if named.count(cell) > 1})}. Rename one.")
+            raise UserError(
+                f"two columns are both named {quoted({cell for cell in named if named.count(cell) > 1})}. Rename one."
+            )
         columns = find_columns(tuple(named), options)
     except UserError as error:
         raise UserError(f"{name}, line {header_line}: {error}") from None
@@ -69,7 +71,11 @@ def records(grid: Iterable[Cells], name: str, options: ReadOptions) -> Iterator[
     for number, cells in chain(top[at + 1 :], lines):
         place = f"{name}, line {number}"
         if len(cells) < needed or any(map(str.strip, cells[needed:])):
-            fix = "Put quotes around a cell that holds the separator." if len(cells) > needed else "Add the missing cells."
+            fix = (
+                "Put quotes around a cell that holds the separator."
+                if len(cells) > needed
+                else "Add the missing cells."
+            )
             raise UserError(f"{place}: the row has {len(cells)} cells, but the header has {needed}.\n  {fix}")
         if len(named) > 1 and cells[0].strip() == header[0] and [cell.strip() for cell in cells] == header:
             logger.warning("%s repeats the header, and is read as a row. Delete it if two files were joined.", place)
@@ -88,15 +94,23 @@ def _record(header: list[str], cells: list[str], columns: dict[str, str], place:
                 record[columns[part]] = None
             elif part in ("slots", "nbest") or (part != "reference" and "tokens" in columns and "tags" in columns):
                 record[columns[part]] = _list_cell(cell, part, place)
-    if record.get(columns.get("slots", "")) and "text" in columns and cells[header.index(columns["text"])][:1].isspace():
-        raise UserError(f"{place}: the text starts with a space, so it is unclear where its slots count from.\n  Remove the space.")
+    if (
+        record.get(columns.get("slots", ""))
+        and "text" in columns
+        and cells[header.index(columns["text"])][:1].isspace()
+    ):
+        raise UserError(
+            f"{place}: the text starts with a space, so it is unclear where its slots count from.\n  Remove the space."
+        )
     return record
 
 
 def _list_cell(cell: str, part: str, place: str) -> Any:
-    if part in ("tokens", "tags") and not cell.startswith('["'):
+    if part in ("tokens", "tags") and not cell.startswith(('["', "[]")):
         return cell.split()
     try:
         return json.loads(cell)
     except (ValueError, RecursionError):
-        raise UserError(f"{place}: the {part} cell is not valid JSON.\n  Write a JSON list there, or rename the column.") from None
+        raise UserError(
+            f"{place}: the {part} cell is not valid JSON.\n  Write a JSON list there, or rename the column."
+        ) from None

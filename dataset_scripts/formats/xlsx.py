@@ -55,7 +55,11 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
         raise UserError(f"{path} is not a whole xlsx workbook.\n  Save it again, as xlsx or CSV.") from None
     try:
         filled = [sheet for sheet in book.worksheets if any(any(cells) for _, cells in _grid(sheet))]
-        wanted = [sheet for sheet in filled if any(table.header_score(cells, options) for _, cells in islice(_grid(sheet), table.HEADER_WITHIN))]
+        wanted = [
+            sheet
+            for sheet in filled
+            if any(table.header_score(cells, options) for _, cells in islice(_grid(sheet), table.HEADER_WITHIN))
+        ]
         for sheet in filled:
             if wanted and sheet not in wanted:
                 logger.warning('%s: the sheet "%s" has no text column, so it is not read.', path, sheet.title)

@@ -46,7 +46,9 @@ def train(data: Source, output: Path, **settings: Any) -> None:
     printing.trained(train(data, output, **settings), output)
 
 
-def predict(model: str, texts: Sequence[str] = (), data: Source | None = None, as_json: bool = False, min_score: float = 0) -> None:
+def predict(
+    model: str, texts: Sequence[str] = (), data: Source | None = None, as_json: bool = False, min_score: float = 0
+) -> None:
     from embrace_bert.serving.loading import load
     from embrace_bert.serving.pipes import arriving_rows
 
@@ -108,7 +110,11 @@ def check(data: Source, test: str | None = None, as_json: bool = False) -> None:
     from dataset_scripts.inspection import inspect_rows
 
     rows = iter(data)
-    held_out = data.held_out_splits() if test is None else {"test": iter(Source.of(Source(test, **vars(data.options)), "test"))}
+    held_out = (
+        data.held_out_splits()
+        if test is None
+        else {"test": iter(Source.of(Source(test, **vars(data.options)), "test"))}
+    )
     found = inspect_rows(rows, held_out)
     if as_json:
         print(json.dumps(found, indent=1))
@@ -129,7 +135,11 @@ def corpus(name: str, output: Path) -> None:
     if name not in CORPORA:
         raise unknown("corpus", name, CORPORA)
     counts = build(CORPORA[name], output)
-    printing.table(["Config", "Split", "Rows"], [(config, split, f"{rows:,}") for config, splits in counts.items() for split, rows in splits.items()], left=2)
+    printing.table(
+        ["Config", "Split", "Rows"],
+        [(config, split, f"{rows:,}") for config, splits in counts.items() for split, rows in splits.items()],
+        left=2,
+    )
     printing.say(f'Wrote {output}. Open it with load_dataset("{output}", "{next(iter(counts))}").')
 
 
@@ -137,8 +147,14 @@ def transcribe(data: Source, output: Path, **settings: Any) -> None:
     from embrace_bert.serving.foreign import import_callable
     from embrace_bert.transcribing import transcribe
 
-    own = {engine: import_callable(settings[engine]) for engine in ("speaker", "recogniser") if ":" in settings.get(engine, "")}
-    result = transcribe(data, output, **{"num_proc": 1 if own else min(os.cpu_count() or 1, 8)} | settings | own)
+    own = {
+        engine: import_callable(settings[engine])
+        for engine in ("speaker", "recogniser")
+        if ":" in settings.get(engine, "")
+    }
+    settings.setdefault("num_proc", 1 if own else min(os.cpu_count() or 1, 8))
+    settings.update(own)
+    result = transcribe(data, output, **settings)
     printing.wrote(int(result["rows"]), output)
     printing.say(f"The word error rate is {result['word_error_rate']:.1%}.")
     if result["lost_slots"]:
@@ -152,7 +168,10 @@ def fit_noise(data: Source, output: Path) -> None:
     channel = fit_channel(logged_pairs(data, data.name))
     with whole_file(output) as draft:
         draft.write_text(channel.to_json(), encoding="utf-8")
-    printing.say(f"Learnt from {channel.rows:,} pairs with a word error rate of {channel.word_error_rate:.1%}. Train with --noise {output}.")
+    printing.say(
+        f"Learnt from {channel.rows:,} pairs with a word error rate of {channel.word_error_rate:.1%}. Train with "
+        f"--noise {output}."
+    )
 
 
 def pretrain(data: Source, output: Path, **settings: Any) -> None:
@@ -167,7 +186,9 @@ def export(model: str, output: Path, **settings: Any) -> None:
 
     result = export(model, output, **settings)
     rows = "of your rows" if "data" in settings else "sample rows (--data checks your own)"
-    printing.say(f"Wrote {output}. It agrees with the checkpoint on {result['agreement']:.1%} of {result['rows']} {rows}.")
+    printing.say(
+        f"Wrote {output}. It agrees with the checkpoint on {result['agreement']:.1%} of {result['rows']} {rows}."
+    )
 
 
 def push(folder: Path, repo_id: str, private: bool = False) -> None:

@@ -51,7 +51,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(arguments)
     except KeyboardInterrupt:
-        print("\nInterrupted. Nothing was overwritten; train, pretrain and transcribe resume if run again.", file=sys.stderr)
+        print(
+            "\nInterrupted. Nothing was overwritten; train, pretrain and transcribe resume if run again.",
+            file=sys.stderr,
+        )
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits

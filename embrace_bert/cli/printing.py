@@ -23,7 +23,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -
     grid = [[printable(cell).replace("\n", " ") for cell in cells] for cells in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
     for cells in grid:
-        print("  ".join(cell.ljust(width) if at < left else cell.rjust(width) for at, (cell, width) in enumerate(zip(cells, widths, strict=True))).rstrip())
+        print(
+            "  ".join(
+                cell.ljust(width) if at < left else cell.rjust(width)
+                for at, (cell, width) in enumerate(zip(cells, widths, strict=True))
+            ).rstrip()
+        )
 
 
 def wrote(rows: int, output: Path) -> None:
@@ -54,7 +59,10 @@ def trained(record: Mapping[str, Any], output: Path) -> None:
 
     if results := record["validation"]:
         titles, names = _metric_titles(results.values()), {"as_given": "as given", "noisy": "with the training noise"}
-        table([f"{record['validation_rows']} validation rows", *titles.values()], [[names[name], *(percent(scores.get(key)) for key in titles)] for name, scores in results.items()])
+        table(
+            [f"{record['validation_rows']} validation rows", *titles.values()],
+            [[names[name], *(percent(scores.get(key)) for key in titles)] for name, scores in results.items()],
+        )
     say(f'Saved {output}. Try: embrace-bert predict {shlex.quote(str(output))} "your text"')
 
 
@@ -64,15 +72,39 @@ def report(found: Mapping[str, Any]) -> None:
     conditions, metric = found["conditions"], found["metric"]
     titles, rows = _metric_titles(conditions.values()), []
     for name, result in conditions.items():
-        cells = [name, result["noise"] + "*" * result["seen_in_training"], percent(result["word_error_rate"]), *(percent(result.get(key)) for key in titles)]
+        cells = [
+            name,
+            result["noise"] + "*" * result["seen_in_training"],
+            percent(result["word_error_rate"]),
+            *(percent(result.get(key)) for key in titles),
+        ]
         cells.append("–".join(percent(end, 0) for end in result["intervals"].get(metric, ())))
         if found["baseline"]:
             rival = result["baseline"]
             low, high = map(points, rival["difference_intervals"].get(metric, (0, 0)))
-            cells += [f"{points(rival['difference'][metric])} ({low}, {high})", percent(rival["recovery_rate"][metric], 0)] if metric in rival else ["", ""]
+            cells += (
+                [f"{points(rival['difference'][metric])} ({low}, {high})", percent(rival["recovery_rate"][metric], 0)]
+                if metric in rival
+                else ["", ""]
+            )
         rows.append(cells)
-    table(["Condition", "Noise", "WER", *titles.values(), "95%", *["Against baseline", "Won back"] * bool(found["baseline"])], rows, left=2)
-    say(f"\nIn percent, over {conditions['as_given']['rows']:,} rows. From the 95% interval on, the columns are of {PHRASES[metric]}.")
+    table(
+        [
+            "Condition",
+            "Noise",
+            "WER",
+            *titles.values(),
+            "95%",
+            *["Against baseline", "Won back"] * bool(found["baseline"]),
+        ],
+        rows,
+        left=2,
+    )
+    say(
+        "\n"
+        f"In percent, over {conditions['as_given']['rows']:,} rows. From the 95% interval on, the columns are of "
+        f"{PHRASES[metric]}."
+    )
     if any(result["seen_in_training"] for result in conditions.values()):
         say("* The model was trained on this noise, which flatters it.")
     say(found["verdict"])
@@ -82,12 +114,26 @@ def demo(found: Mapping[str, Any], only: Mapping[str, list[list[Row]]], output: 
     from embrace_bert.evaluation.verdict import percent
 
     real = found["conditions"]["as_given"]
-    say(f"\n{real['rows']} new utterances, spoken by synthetic voices and heard by pocketsphinx (word error rate {real['word_error_rate']:.0%}):\n")
-    table(["", "Without noise", "With noise"], [[title, percent(real["baseline"][key]), percent(real[key])] for key, title in _metric_titles([real]).items()])
+    say(
+        "\n"
+        f"{real['rows']} new utterances, spoken by synthetic voices and heard by pocketsphinx (word error rate "
+        f"{real['word_error_rate']:.0%}):\n"
+    )
+    table(
+        ["", "Without noise", "With noise"],
+        [[title, percent(real["baseline"][key]), percent(real[key])] for key, title in _metric_titles([real]).items()],
+    )
     for name, shown in (("with-noise", 3), ("without-noise", 1)):
-        say(f"\nOnly the model {name.replace('-', ' ')} gets {len(only[name])} wholly right{', such as:' if only[name] else '.'}")
+        say(
+            "\n"
+            f"Only the model {name.replace('-', ' ')} gets {len(only[name])} wholly "
+            f"right{', such as:' if only[name] else '.'}"
+        )
         for row, without, noisy in only[name][:: max(len(only[name]) // shown, 1)][:shown]:
-            say(f'  "{row["reference"]}" was heard as "{row["text"]}"\n      without noise: {_meaning(without)}\n      with noise:    {_meaning(noisy)}')
+            say(
+                f'  "{row["reference"]}" was heard as "{row["text"]}"\n      without noise: {_meaning(without)}\n'
+                f"      with noise:    {_meaning(noisy)}"
+            )
     say(f"\nThe report is in {output / 'report.html'}, and the model in {output / 'with-noise'}.")
 
 

@@ -1,4 +1,7 @@
-"""A small model-labelled sample, whose test rows went through real speech engines. `scripts/demo_sample.py` makes it."""
+"""A small model-labelled sample, whose test rows went through real speech engines.
+
+`scripts/demo_sample.py` makes it.
+"""
 
 from pathlib import Path
 

@@ -26,10 +26,15 @@ def run_demo(output: Path, **settings: Any) -> tuple[dict[str, Any], dict[str, l
             logger.info("Training the model %s.", name.replace("-", " "))
             train(SAMPLE / "train.jsonl", folder / name, noise=noise, validate=False, **settings)
         logger.info("Scoring both on %d real transcripts.", len(rows))
-        report = evaluate(folder / "with-noise", SAMPLE / "test.jsonl", baseline=folder / "without-noise", html=folder / "report.html")
+        report = evaluate(
+            folder / "with-noise", SAMPLE / "test.jsonl", baseline=folder / "without-noise", html=folder / "report.html"
+        )
         answers = [load(folder / name).answer(rows) for name in MODELS]
     right = [Tally.of(rows, predictions).right for predictions in answers]
     return report, {
-        name: [[rows[at], *(predictions[at] for predictions in answers)] for at in (right[side] & ~right[1 - side]).nonzero()[0]]
+        name: [
+            [rows[at], *(predictions[at] for predictions in answers)]
+            for at in (right[side] & ~right[1 - side]).nonzero()[0]
+        ]
         for side, name in enumerate(MODELS)
     }

@@ -31,7 +31,7 @@ class Condition:
 
 
 def _as_meant(row: Row) -> Row:
-    meant = {name: row[name] for name in ("text", "label", "slots") if name in row}
+    meant: Row = {name: row[name] for name in ("text", "label", "slots") if name in row}
     if "reference" not in row:
         return meant
     if row.get("slots"):
@@ -50,16 +50,23 @@ def _given(name: str, rows: list[Row], otherwise: str) -> Condition:
 def _noises(names: Sequence[str] | None, clean: list[Row]) -> Iterator[tuple[str, str, Noise]]:
     english = is_english(row["text"] for row in clean[:5000])
     if names is None and not english:
-        logger.warning("the simulated speech noises know English, and this text seems to be in another language. Only typing is tried.")
+        logger.warning(
+            "the simulated speech noises know English, and this text seems to be in another language. Only typing is "
+            "tried."
+        )
         names = ["typing"]
     for name in DEFAULT_NOISES if names is None else names:
         if name == "voice" and english:
-            yield from ((f"voice-{strength}", name, Voice(strength / 100, varied=False)) for strength in VOICE_STRENGTHS)
+            yield from (
+                (f"voice-{strength}", name, Voice(strength / 100, varied=False)) for strength in VOICE_STRENGTHS
+            )
         elif name != "none":
             yield Path(name).stem, Path(name).name, resolve(name, map(Utterance.from_row, clean))
 
 
-def conditions(rows: list[Row], noises: Sequence[str] | None, transcripts: Mapping[str, list[Row]], seed: int) -> Iterator[Condition]:
+def conditions(
+    rows: list[Row], noises: Sequence[str] | None, transcripts: Mapping[str, list[Row]], seed: int
+) -> Iterator[Condition]:
     """Simulated noise is added to what was meant, and not on top of a real transcript."""
     given = _given("as_given", rows, "none")
     clean = given.clean or list(map(_as_meant, rows))
@@ -70,5 +77,8 @@ def conditions(rows: list[Row], noises: Sequence[str] | None, transcripts: Mappi
     yield from (_given(name, others, "real") for name, others in transcripts.items())
     for name, preset, noise in simulated:
         # Not the generator of training, whose noise would come back for a row at the same index.
-        noisy = [noise(Utterance.from_row(row), generator(seed, f"test {index}", 0)).into(row) for index, row in enumerate(clean)]
+        noisy = [
+            noise(Utterance.from_row(row), generator(seed, f"test {index}", 0)).into(row)
+            for index, row in enumerate(clean)
+        ]
         yield Condition(name, "simulated", noisy, clean, preset)

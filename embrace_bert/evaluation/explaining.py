@@ -31,8 +31,14 @@ def slot_errors(row: Row, prediction: Row) -> Iterator[str]:
 
 
 def changes(said: str, heard: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    """The stretches of characters that differ, in each text. Case, punctuation and how a number is written do not count."""
-    sides = [[(word, match.span()) for match in re.finditer(r"\S+", text) for word in say(match[0]).split()] for text in (said, heard)]
+    """The stretches of characters that differ, in each text.
+
+    Case, punctuation and how a number is written do not count.
+    """
+    sides = [
+        [(word, match.span()) for match in re.finditer(r"\S+", text) for word in say(match[0]).split()]
+        for text in (said, heard)
+    ]
     runs: list[list[int]] = []
     for block in Levenshtein.opcodes(*([word for word, _ in side] for side in sides)):
         if block.tag != "equal":
@@ -68,13 +74,20 @@ def _losers(noisy: dict[str, tuple[int, float]], clean: dict[str, tuple[int, flo
     """Ranked by the cases lost, so that one miss in a rare label does not lead. With no clean scores, by all errors."""
     lost = {name: count * (clean.get(name, (0, 1.0))[1] - score) for name, (count, score) in noisy.items()}
     return [
-        {"name": name, "count": noisy[name][0], "clean": clean[name][1] if name in clean else None, "score": noisy[name][1]}
+        {
+            "name": name,
+            "count": noisy[name][0],
+            "clean": clean[name][1] if name in clean else None,
+            "score": noisy[name][1],
+        }
         for name in sorted(lost, key=lambda name: (-lost[name], name))[:TOP]
         if lost[name] > 1e-9
     ]
 
 
-def explain(rows: Sequence[Row], predictions: Sequence[Row], clean: tuple[Sequence[Row], Sequence[Row]] | None) -> dict[str, Any]:
+def explain(
+    rows: Sequence[Row], predictions: Sequence[Row], clean: tuple[Sequence[Row], Sequence[Row]] | None
+) -> dict[str, Any]:
     """`clean` holds the rows as they were meant and the predictions for those, where the rows are noisy."""
     tally = Tally.of(rows, predictions)
     wrong = tally.scored & ~tally.right
@@ -83,20 +96,42 @@ def explain(rows: Sequence[Row], predictions: Sequence[Row], clean: tuple[Sequen
     flips: Counter[tuple[str, str]] = Counter()
     for at, meant in enumerate(clean[0] if clean else ()):
         said, heard = meant["text"], rows[at]["text"]
-        pairs = sorted({(said[slice(*left)].lower().strip(".,?!"), heard[slice(*right)].lower().strip(".,?!")) for left, right in changes(said, heard)})
+        pairs = sorted(
+            {
+                (said[slice(*left)].lower().strip(".,?!"), heard[slice(*right)].lower().strip(".,?!"))
+                for left, right in changes(said, heard)
+            }
+        )
         occurrences.update(pairs)
         flips.update(pairs * bool(flipped[at]))
     pairs_of = list(zip(rows, predictions, strict=True))
-    confusions = Counter((row["label"], found["label"]) for row, found in pairs_of if "label" in row and found.get("label", row["label"]) != row["label"])
-    kinds = Counter(kind for row, found in pairs_of if row.get("slots") is not None and "slots" in found for kind in slot_errors(row, found))
+    confusions = Counter(
+        (row["label"], found["label"])
+        for row, found in pairs_of
+        if "label" in row and found.get("label", row["label"]) != row["label"]
+    )
+    kinds = Counter(
+        kind
+        for row, found in pairs_of
+        if row.get("slots") is not None and "slots" in found
+        for kind in slot_errors(row, found)
+    )
     intents, slots = map(_losers, _scores_by_name(rows, predictions), _scores_by_name(*clean) if clean else ({}, {}))
-    shown = sorted(wrong.nonzero()[0], key=lambda at: (not flipped[at], at * 2654435761 % 2**32))[:MOST_FAILURES]  # spread over the file
+    shown = sorted(wrong.nonzero()[0], key=lambda at: (not flipped[at], at * 2654435761 % 2**32))[
+        :MOST_FAILURES
+    ]  # spread over the file
     worst = sorted(flips, key=lambda pair: (-flips[pair], occurrences[pair], len("".join(pair))))[:TOP]
     return {
         "intents": intents,
         "slots": slots,
-        "confusions": [{"label": label, "predicted": other, "count": count} for (label, other), count in confusions.most_common(TOP)],
-        "mishearings": [{"said": said, "heard": heard, "flips": flips[said, heard], "count": occurrences[said, heard]} for said, heard in worst],
+        "confusions": [
+            {"label": label, "predicted": other, "count": count}
+            for (label, other), count in confusions.most_common(TOP)
+        ],
+        "mishearings": [
+            {"said": said, "heard": heard, "flips": flips[said, heard], "count": occurrences[said, heard]}
+            for said, heard in worst
+        ],
         "slot_errors": {kind: kinds[kind] for kind in SLOT_ERRORS} if tally.slot_counts.any() else {},
         "failed": int(wrong.sum()),
         "failures": [

@@ -7,7 +7,12 @@ import numpy as np
 
 from perturbation_aug.utterance import Row, Slot
 
-METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro F1", "slot_f1": "Slot F1", "utterance_accuracy": "Whole utterance"}
+METRICS = {
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro F1",
+    "slot_f1": "Slot F1",
+    "utterance_accuracy": "Whole utterance",
+}
 RESAMPLES = 1000
 
 
@@ -55,7 +60,17 @@ class Tally:
             gold, guessed = (numbers.setdefault(label, len(numbers)) for label in labels)
             annotated = with_slots and row.get("slots") is not None
             wanted, found = (spans(row), spans(prediction)) if annotated else (set(), set())
-            table.append((gold, guessed, len(wanted & found), len(wanted), len(found), gold > 0 or annotated, gold == guessed and wanted == found))
+            table.append(
+                (
+                    gold,
+                    guessed,
+                    len(wanted & found),
+                    len(wanted),
+                    len(found),
+                    gold > 0 or annotated,
+                    gold == guessed and wanted == found,
+                )
+            )
         columns = np.array(table, dtype=np.int64).reshape(-1, 7)
         return cls(columns[:, 0], columns[:, 1], columns[:, 2:5].astype(float), columns[:, 5] > 0, columns[:, 6] > 0)
 
@@ -66,7 +81,11 @@ class Tally:
             size = max(self.gold.max(), self.guessed.max()) + 1
             hits, gold, guessed = (
                 np.bincount(labels, weight, size)[1:]
-                for labels, weight in ((self.gold, weights * (self.gold == self.guessed)), (self.gold, weights), (self.guessed, weights))
+                for labels, weight in (
+                    (self.gold, weights * (self.gold == self.guessed)),
+                    (self.gold, weights),
+                    (self.guessed, weights),
+                )
             )
             present = gold + guessed > 0
             result["accuracy"] = float(hits.sum() / max(gold.sum(), 1))

@@ -28,7 +28,10 @@ def _marked(row: Row, changed: Sequence[tuple[int, int]]) -> list[tuple[str | No
         return any(start <= at < end for start, end in changed)
 
     return [
-        (slot and slot["name"], [(differs, "".join(text[at] for at in piece)) for differs, piece in groupby(stretch, is_changed)])
+        (
+            slot and slot["name"],
+            [(differs, "".join(text[at] for at in piece)) for differs, piece in groupby(stretch, is_changed)],
+        )
         for slot, stretch in groupby(range(len(text)), slot_at)
     ]
 
@@ -44,7 +47,11 @@ def _lines(failure: Mapping[str, Any]) -> list[tuple[str, Any]]:
 
 def write_page(report: Mapping[str, Any], path: Path) -> None:
     templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     templates.filters |= {"percent": percent, "points": points, "lines": _lines}
     conditions = report["conditions"]
@@ -52,7 +59,9 @@ def write_page(report: Mapping[str, Any], path: Path) -> None:
         report,
         plot=layout(report),
         phrase=PHRASES[report["metric"]],
-        metrics={name: title for name, title in METRICS.items() if any(name in result for result in conditions.values())},
+        metrics={
+            name: title for name, title in METRICS.items() if any(name in result for result in conditions.values())
+        },
     )
     with whole_file(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

@@ -10,10 +10,16 @@ LEFT, RIGHT, TOP, BOTTOM = 40, 424, 12, 238
 
 def layout(report: Mapping[str, Any]) -> dict[str, Any]:
     metric = report["metric"]
-    placed = {name: result for name, result in report["conditions"].items() if result["word_error_rate"] is not None and metric in result}
+    placed = {
+        name: result
+        for name, result in report["conditions"].items()
+        if result["word_error_rate"] is not None and metric in result
+    }
     if len(placed) < 2:
         return {}
-    lowest = min(min(result["intervals"][metric][0], result.get("baseline", {}).get(metric, 1)) for result in placed.values())
+    lowest = min(
+        min(result["intervals"][metric][0], result.get("baseline", {}).get(metric, 1)) for result in placed.values()
+    )
     step = next(step for step in (0.02, 0.05, 0.1, 0.2) if 1 - lowest <= 5.001 * step)
     levels = max(math.ceil((1 - lowest) / step - 1e-9), 2)
     widest = max(result["word_error_rate"] for result in placed.values())
@@ -29,7 +35,11 @@ def layout(report: Mapping[str, Any]) -> dict[str, Any]:
     points = [
         {
             "name": name,
-            "kind": "real" if result["noise"] == "real" else "voice" if result["noise"] == "none" or name.startswith("voice-") else "other",
+            "kind": "real"
+            if result["noise"] == "real"
+            else "voice"
+            if result["noise"] == "none" or name.startswith("voice-")
+            else "other",
             "score": result[metric],
             "x": x(result["word_error_rate"]),
             "y": y(result[metric]),

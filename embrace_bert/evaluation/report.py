@@ -1,4 +1,7 @@
-"""Score a model under every condition. The result is plain data, from which the table, the JSON and the page all come."""
+"""Score a model under every condition.
+
+The result is plain data, from which the table, the JSON and the page all come.
+"""
 
 import logging
 import os
@@ -58,7 +61,10 @@ class _Scored:
 
     def trained_on(self, preset: str | None, has_slots: bool) -> bool:
         noise = self.predictor.trained_with
-        return preset is not None and (preset == noise or (noise == "voice" and (preset in _PARTS_OF_VOICE or (has_slots and preset == "irrelevant"))))
+        return preset is not None and (
+            preset == noise
+            or (noise == "voice" and (preset in _PARTS_OF_VOICE or (has_slots and preset == "irrelevant")))
+        )
 
 
 def evaluate(
@@ -80,7 +86,8 @@ def evaluate(
     if train is not None and "linear" not in (model, baseline):
         raise UserError("--train is for the linear baseline.\n  Add --baseline linear, or leave it out.")
     source = Source.of(data, "test")
-    rows, files = list(source), {}
+    rows = list(source)
+    files: dict[str, list[Row]] = {}
     for other in (Source.of(other, "test") for other in transcripts):
         files[_unused(Path(other.name).name.partition(".")[0], files)] = list(other)
     scored, rival = _Scored(model, train), None if baseline is None else _Scored(baseline, train)
@@ -92,8 +99,14 @@ def evaluate(
         "model": scored.name,
         "baseline": rival and rival.name,
         "data": Path(source.name).name,
-        "unknown_labels": _unknown("labels", Counter(row["label"] for row in every if "label" in row), scored.predictor.labels),
-        "unknown_slots": _unknown("slots", Counter(slot["name"] for row in every for slot in row.get("slots", ())), scored.predictor.slot_names),
+        "unknown_labels": _unknown(
+            "labels", Counter(row["label"] for row in every if "label" in row), scored.predictor.labels
+        ),
+        "unknown_slots": _unknown(
+            "slots",
+            Counter(slot["name"] for row in every for slot in row.get("slots", ())),
+            scored.predictor.slot_names,
+        ),
         "conditions": results,
     }
     report = summarise(report) | report
@@ -105,7 +118,9 @@ def evaluate(
 
 
 def _unused(name: str, taken: dict[str, Any]) -> str:
-    return next(new for number in range(1, len(taken) + 2) if (new := name if number == 1 else f"{name}-{number}") not in taken)
+    return next(
+        new for number in range(1, len(taken) + 2) if (new := name if number == 1 else f"{name}-{number}") not in taken
+    )
 
 
 def _unknown(kind: str, counts: Counter[str], known: Sequence[str] | None) -> dict[str, int]:
@@ -121,7 +136,10 @@ def _score(condition: Condition, model: _Scored, rival: _Scored | None) -> dict[
     tally = Tally.of(rows, predictions)
     metrics, samples = tally.metrics(), tally.resampled()
     if not metrics:
-        raise UserError(f'the rows of "{condition.name}" have no labels or slots that {model.name} predicts.\n  If a column holds the intent, name it with --label-column.')
+        raise UserError(
+            f'the rows of "{condition.name}" have no labels or slots that {model.name} predicts.\n'
+            "  If a column holds the intent, name it with --label-column."
+        )
     result: dict[str, Any] = {
         "noise": condition.noise,
         "seen_in_training": model.trained_on(condition.preset, "slot_f1" in metrics),
@@ -132,26 +150,40 @@ def _score(condition: Condition, model: _Scored, rival: _Scored | None) -> dict[
         "intervals": {name: interval(values) for name, values in samples.items()},
     }
     if clean is not None:
-        errors = np.array([word_errors(meant["text"], row["text"]) for meant, row in zip(clean, rows, strict=True)], float)
-        rates = [edits / max(words, 1) for edits, words in (errors.sum(0), *(weights @ errors for weights in bootstrap_weights(len(rows))))]
-        result["word_error_rate"], result["intervals"]["word_error_rate"] = float(rates[0]), interval(np.array(rates[1:]))
+        errors = np.array(
+            [word_errors(meant["text"], row["text"]) for meant, row in zip(clean, rows, strict=True)], float
+        )
+        rates = [
+            edits / max(words, 1)
+            for edits, words in (errors.sum(0), *(weights @ errors for weights in bootstrap_weights(len(rows))))
+        ]
+        result["word_error_rate"], result["intervals"]["word_error_rate"] = (
+            float(rates[0]),
+            interval(np.array(rates[1:])),
+        )
     if rival is not None:
         result["baseline"] = _compare(condition, metrics, samples, rival)
     noisy = clean is not None and condition.noise != "none"
     return result | {"explanation": explain(rows, predictions, (clean, model(clean)) if clean and noisy else None)}
 
 
-def _compare(condition: Condition, metrics: dict[str, float], samples: dict[str, np.ndarray], rival: _Scored) -> dict[str, Any]:
+def _compare(
+    condition: Condition, metrics: dict[str, float], samples: dict[str, np.ndarray], rival: _Scored
+) -> dict[str, Any]:
     tally = Tally.of(condition.rows, rival(condition.rows))
     theirs, their_samples = tally.metrics(), tally.resampled()
     shared = [name for name in metrics if name in theirs]
     if set(theirs) != set(metrics) and "utterance_accuracy" in shared:
         shared.remove("utterance_accuracy")  # a whole utterance means more for one than for the other
     if not shared:
-        raise UserError(f"the baseline {rival.name} and the model predict different things, so they cannot be compared.")
+        raise UserError(
+            f"the baseline {rival.name} and the model predict different things, so they cannot be compared."
+        )
     clean = Tally.of(condition.clean, rival(condition.clean)).metrics() if condition.clean else {}
     return {name: theirs[name] for name in shared} | {
         "difference": {name: metrics[name] - theirs[name] for name in shared},
         "difference_intervals": {name: interval(samples[name] - their_samples[name]) for name in shared},
-        "recovery_rate": {name: recovery_rate(metrics[name], theirs[name], clean[name]) if name in clean else None for name in shared},
+        "recovery_rate": {
+            name: recovery_rate(metrics[name], theirs[name], clean[name]) if name in clean else None for name in shared
+        },
     }

@@ -27,15 +27,21 @@ def summarise(report: Mapping[str, Any]) -> dict[str, str]:
     real = [name for name, result in scored.items() if result["noise"] == "real"]
     focus = min(real or (["voice-30"] if "voice-30" in scored else list(scored)), key=lambda name: scored[name][metric])
     result, clean = scored[focus], next((result for result in scored.values() if result["noise"] == "none"), None)
-    where = {"real": "real transcripts", "simulated": f"simulated noise ({focus})", "none": "the data as given"}[result["noise"]]
+    where = {"real": "real transcripts", "simulated": f"simulated noise ({focus})", "none": "the data as given"}[
+        result["noise"]
+    ]
     if result["word_error_rate"]:
         where += f" with a word error rate of {percent(result['word_error_rate'], 0)}%"
     verdict = f"On {where}, {PHRASES[metric]} is {percent(result[metric])}%"
     verdict += f", against {percent(clean[metric])}% on clean text." if clean and clean is not result else "."
     if metric in result.get("baseline", ()):
-        difference, (low, high) = result["baseline"]["difference"][metric], result["baseline"]["difference_intervals"][metric]
+        difference, (low, high) = (
+            result["baseline"]["difference"][metric],
+            result["baseline"]["difference_intervals"][metric],
+        )
         standing = "better than" if low > 0 else "worse than" if high < 0 else "not clearly different from"
-        verdict += f" That is {standing} {report['baseline']} ({points(difference)} points, 95% interval {points(low)} to {points(high)})."
+        size = f"{points(difference)} points, 95% interval {points(low)} to {points(high)}"
+        verdict += f" That is {standing} {report['baseline']} ({size})."
     return {"verdict": verdict, "metric": metric, "focus": focus}
 
 
@@ -50,7 +56,10 @@ def parse_gate(gate: str) -> tuple[str, str | None, float]:
             return condition or "as_given", metric or None, float(number)
     except ValueError:
         pass
-    raise UserError(f'--fail-under takes a fraction from 0 to 1, not "{number}".\n  Write 0.9, slot_f1=0.9 or voice-30.accuracy=0.9.')
+    raise UserError(
+        f'--fail-under takes a fraction from 0 to 1, not "{number}".\n'
+        "  Write 0.9, slot_f1=0.9 or voice-30.accuracy=0.9."
+    )
 
 
 def failed_gates(report: Mapping[str, Any], gates: Sequence[tuple[str, str | None, float]]) -> list[str]:
@@ -59,9 +68,14 @@ def failed_gates(report: Mapping[str, Any], gates: Sequence[tuple[str, str | Non
         if condition not in report["conditions"]:
             raise unknown("condition", condition, report["conditions"])
         result = report["conditions"][condition]
-        metric = metric or ("accuracy" if "accuracy" in result else "slot_f1" if "slot_f1" in result else "utterance_accuracy")
+        metric = metric or (
+            "accuracy" if "accuracy" in result else "slot_f1" if "slot_f1" in result else "utterance_accuracy"
+        )
         if metric not in result:
-            raise UserError(f"{metric} was not measured, because the model or the data lacks that part.\n  Choose another metric for --fail-under.")
+            raise UserError(
+                f"{metric} was not measured, because the model or the data lacks that part.\n"
+                "  Choose another metric for --fail-under."
+            )
         if result[metric] < least:
             failures.append(f"{condition}.{metric} is {result[metric]:.4f}, under {least}")
     return failures

@@ -14,7 +14,9 @@ from embrace_bert.training.record import RunRecord
 def as_text(value: object) -> str:
     """Keep a user's words from being read as Markdown or HTML."""
     flat = " ".join(str(value).split())
-    return re.sub(r"[&<>\\`*\[\]|~$#!{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", lambda match: f"&#{ord(match[0])};", flat)
+    return re.sub(
+        r"[&<>\\`*\[\]|~$#!{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", lambda match: f"&#{ord(match[0])};", flat
+    )
 
 
 _TEMPLATES = Environment(
@@ -37,12 +39,16 @@ def base_model(name: str) -> dict[str, str]:
     return {"base_model": name} if "/" in name else {}
 
 
-def model_card(record: RunRecord, name: str, tests: dict[str, dict[str, float]] | None = None, command: str = "") -> str:
-    """`tests` holds further results by the name of their data, and `command` is the one that rebuilds the checkpoint."""
+def model_card(
+    record: RunRecord, name: str, tests: dict[str, dict[str, float]] | None = None, command: str = ""
+) -> str:
+    """`tests` holds further results by the name of their data, and `command` rebuilds the checkpoint."""
     task = "text-classification" if record.labels else "token-classification"
     kinds = {"as_given": "validation rows", "noisy": "validation rows with the training noise"}
     results = {kinds[kind]: scores for kind, scores in record.validation.items()} | (tests or {})
-    header: dict[str, Any] = {"pipeline_tag": task, "tags": ["embrace-bert", "custom_code"]} | base_model(record.settings["encoder"])
+    header: dict[str, Any] = {"pipeline_tag": task, "tags": ["embrace-bert", "custom_code"]} | base_model(
+        record.settings["encoder"]
+    )
     if results:
         header["model-index"] = [
             {
@@ -50,8 +56,14 @@ def model_card(record: RunRecord, name: str, tests: dict[str, dict[str, float]] 
                 "results": [
                     {
                         "task": {"type": task},
-                        "dataset": {"name": f"{record.data}, {rows}", "type": re.sub(r"[^\w.-]+", "-", record.data).strip("-.") or "data"},
-                        "metrics": [{"type": metric, "name": METRICS[metric], "value": round(value, 4)} for metric, value in scores.items()],
+                        "dataset": {
+                            "name": f"{record.data}, {rows}",
+                            "type": re.sub(r"[^\w.-]+", "-", record.data).strip("-.") or "data",
+                        },
+                        "metrics": [
+                            {"type": metric, "name": METRICS[metric], "value": round(value, 4)}
+                            for metric, value in scores.items()
+                        ],
                     }
                     for rows, scores in results.items()
                 ],

@@ -75,7 +75,11 @@ class EmbraceBertConfig(EncoderHeadConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         ways = (None, "attention", "projection")
-        for name, allowed in (("embracement", (None, "conventional", "attentive")), ("token_summary", ways), ("merge", ways)):
+        for name, allowed in (
+            ("embracement", (None, "conventional", "attentive")),
+            ("token_summary", ways),
+            ("merge", ways),
+        ):
             if getattr(self, name) not in allowed:
                 raise ValueError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}")
         if self.embracement and self.token_summary and not self.merge:

@@ -23,7 +23,9 @@ def tag_names(slot_names: Sequence[str]) -> list[str]:
 
 
 def in_word(text: str, offset: int) -> bool:
-    return 0 < offset < len(text) and all(unicodedata.category(char)[0] in "LMN" for char in text[offset - 1 : offset + 1])
+    return 0 < offset < len(text) and all(
+        unicodedata.category(char)[0] in "LMN" for char in text[offset - 1 : offset + 1]
+    )
 
 
 def find_units(text: str, offsets: Sequence[Sequence[int]], split_words: bool) -> list[Unit]:
@@ -86,12 +88,18 @@ def decode_slots(text: str, units: Sequence[Unit], logits: np.ndarray, names: Se
             slots.append({"name": names[tag // 2], "start": unit.start, "end": unit.end, "value": "", "score": 1.0})
         if tag:
             slot = slots[-1]
-            slot.update(end=unit.end, value=text[slot["start"] : unit.end], score=min(slot["score"], float(chances[tag])))
+            slot.update(
+                end=unit.end, value=text[slot["start"] : unit.end], score=min(slot["score"], float(chances[tag]))
+            )
     return slots
 
 
 def decode(
-    text: str, offsets: Sequence[Sequence[int]], logits: np.ndarray | None, slot_logits: np.ndarray | None, config: Mapping[str, Any]
+    text: str,
+    offsets: Sequence[Sequence[int]],
+    logits: np.ndarray | None,
+    slot_logits: np.ndarray | None,
+    config: Mapping[str, Any],
 ) -> dict[str, Any]:
     """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags."""
     prediction: dict[str, Any] = {"text": text}

@@ -48,7 +48,11 @@ class EncoderWithHead(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
-        where = {key: kwargs[key] for key in ("revision", "subfolder", "token", "cache_dir", "local_files_only") if key in kwargs}
+        where = {
+            key: kwargs[key]
+            for key in ("revision", "subfolder", "token", "cache_dir", "local_files_only")
+            if key in kwargs
+        }
         found = PreTrainedConfig.get_config_dict(name, **where)[0].get("model_type") if name else None
         if found not in (None, cls.config_class.model_type):
             raise ValueError(
@@ -79,7 +83,9 @@ class EncoderWithHead(PreTrainedModel):
         else:
             super()._init_weights(module)
 
-    def _encode(self, input_ids: Tensor, attention_mask: Tensor | None, token_type_ids: Tensor | None, **kwargs: Any) -> tuple[Any, Tensor]:
+    def _encode(
+        self, input_ids: Tensor, attention_mask: Tensor | None, token_type_ids: Tensor | None, **kwargs: Any
+    ) -> tuple[Any, Tensor]:
         if token_type_ids is not None and hasattr(self.config.encoder_config, "type_vocab_size"):
             kwargs["token_type_ids"] = token_type_ids
         mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask
@@ -159,7 +165,9 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         elif self.summary is not None:
             vectors.append(self.summary(tokens, mask))
         if self.embracement is not None:
-            embraced, probabilities = self.embracement(cls, tokens, mask, self.training or self.config.sample_at_inference)
+            embraced, probabilities = self.embracement(
+                cls, tokens, mask, self.training or self.config.sample_at_inference
+            )
             vectors.append(embraced)
         if self.merge is None:
             return (vectors or [cls])[0], probabilities
@@ -190,7 +198,9 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         if hasattr(self.encoder, "pooler"):
             self.encoder.pooler = None  # unused parameters break distributed training
         size = config.encoder_config.hidden_size
-        self.bilstm = nn.LSTM(size, config.bilstm_size, batch_first=True, bidirectional=True) if config.bilstm_size else None
+        self.bilstm = (
+            nn.LSTM(size, config.bilstm_size, batch_first=True, bidirectional=True) if config.bilstm_size else None
+        )
         self.slot_classifier = nn.Linear(2 * config.bilstm_size or size, config.num_labels)
         self.post_init()
 
@@ -208,8 +218,12 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         if self.bilstm is not None:
             with torch.autocast(tokens.device.type, enabled=False):
                 tokens = tokens.to(self.bilstm.weight_ih_l0.dtype)
-                packed = nn.utils.rnn.pack_padded_sequence(tokens, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-                tokens, _ = nn.utils.rnn.pad_packed_sequence(self.bilstm(packed)[0], batch_first=True, total_length=mask.shape[1])
+                packed = nn.utils.rnn.pack_padded_sequence(
+                    tokens, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False
+                )
+                tokens, _ = nn.utils.rnn.pad_packed_sequence(
+                    self.bilstm(packed)[0], batch_first=True, total_length=mask.shape[1]
+                )
         logits = self.slot_classifier(self.dropout(tokens))
         output = TokenClassifierOutput(
             loss=None if labels is None else cross_entropy(logits, labels),

@@ -36,12 +36,16 @@ class IntentSlotPipeline(Pipeline):
             return_tensors="pt",
         )
         output = self.model(encoded["input_ids"].to(self.device), encoded["attention_mask"].to(self.device))
-        arrays = [None if part is None else part.float().cpu().numpy() for part in self.model.intent_and_slot_logits(output)]
+        arrays = [
+            None if part is None else part.float().cpu().numpy() for part in self.model.intent_and_slot_logits(output)
+        ]
         predictions, at = [], 0
         for text, group in zip(texts, groups, strict=True):
             offsets = encoded["offset_mapping"][at, : int(encoded["attention_mask"][at].sum())].tolist()
             logits = None if arrays[0] is None else arrays[0][at : at + len(group)]
-            predictions.append(decode(text, offsets, logits, None if arrays[1] is None else arrays[1][at], vars(config)))
+            predictions.append(
+                decode(text, offsets, logits, None if arrays[1] is None else arrays[1][at], vars(config))
+            )
             at += len(group)
         return {"prediction": predictions[0] if single else predictions}
 

@@ -21,7 +21,10 @@ from perturbation_aug.errors import UserError, import_extra
 from perturbation_aug.pretrained import loading, model_folder
 
 CHECKED_ROWS = 1000
-_NOT_EXPORTED = {"bilstm_size": "a BiLSTM (bilstm_size)", "sample_at_inference": "sampling at inference (sample_at_inference)"}
+_NOT_EXPORTED = {
+    "bilstm_size": "a BiLSTM (bilstm_size)",
+    "sample_at_inference": "sampling at inference (sample_at_inference)",
+}
 
 
 class _Graph(torch.nn.Module):
@@ -30,7 +33,11 @@ class _Graph(torch.nn.Module):
         self.model = model
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        return tuple(part for part in self.model.intent_and_slot_logits(self.model(input_ids, attention_mask)) if part is not None)
+        return tuple(
+            part
+            for part in self.model.intent_and_slot_logits(self.model(input_ids, attention_mask))
+            if part is not None
+        )
 
 
 def export(model: str | Path, output: str | Path, *, int8: bool = False, data: Data | None = None) -> dict[str, float]:
@@ -46,7 +53,9 @@ def export(model: str | Path, output: str | Path, *, int8: bool = False, data: D
         raise UserError(f"{model} is not a checkpoint that `train` wrote.\n  Only those can be exported.")
     for field, name in _NOT_EXPORTED.items():
         if config.get(field):
-            raise UserError(f"{model} has {name}, which cannot be exported.\n  Serve the checkpoint itself, or train without it.")
+            raise UserError(
+                f"{model} has {name}, which cannot be exported.\n  Serve the checkpoint itself, or train without it."
+            )
     for module in ("onnx", "onnxscript", "onnxruntime"):
         import_extra(module, "onnx")
     rows = list(islice(Source.of(SAMPLE / "test.jsonl" if data is None else data, "test"), CHECKED_ROWS))
@@ -61,9 +70,14 @@ def export(model: str | Path, output: str | Path, *, int8: bool = False, data: D
             (_quantize if int8 else shutil.move)(exact, folder / "model.onnx")
         shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
         served = {name: value for name, value in config.items() if name not in ("auto_map", "custom_pipelines")}
-        (folder / "config.json").write_text(json.dumps(served | {"export_version": EXPORT_VERSION, "int8": int8}, indent=1), encoding="utf-8")
+        (folder / "config.json").write_text(
+            json.dumps(served | {"export_version": EXPORT_VERSION, "int8": int8}, indent=1), encoding="utf-8"
+        )
         given = load(folder).answer(rows)
-    same = [(left.get("label"), spans(left)) == (right.get("label"), spans(right)) for left, right in zip(wanted, given, strict=True)]
+    same = [
+        (left.get("label"), spans(left)) == (right.get("label"), spans(right))
+        for left, right in zip(wanted, given, strict=True)
+    ]
     return {"rows": len(rows), "agreement": sum(same) / len(rows)}
 
 
@@ -88,7 +102,10 @@ def _write_graph(graph: _Graph, config: dict[str, Any], path: Path) -> None:
             verbose=False,
         )
     except torch.onnx.OnnxExporterError as error:
-        raise UserError(f'this variant on a "{config["encoder_config"]["model_type"]}" encoder cannot be exported.\n  Serve the checkpoint itself.') from error
+        raise UserError(
+            f'this variant on a "{config["encoder_config"]["model_type"]}" encoder cannot be exported.\n'
+            "  Serve the checkpoint itself."
+        ) from error
     for node in program.model.graph:
         node.metadata_props.clear()  # stack traces, with the paths of this machine
     program.save(path, external_data=False)
@@ -100,10 +117,15 @@ def _check_shapes(graph: _Graph, config: dict[str, Any], path: Path) -> None:
         inputs = _random_inputs(config, batch, min(length, config["max_tokens"]))
         with torch.no_grad():
             wanted = graph(**inputs)
-        for left, right in zip(wanted, session.run(None, {name: tensor.numpy() for name, tensor in inputs.items()}), strict=True):
+        for left, right in zip(
+            wanted, session.run(None, {name: tensor.numpy() for name, tensor in inputs.items()}), strict=True
+        ):
             real = inputs["attention_mask"].bool().numpy() if right.ndim == 3 else slice(None)
             if not np.allclose(left.numpy()[real], right[real], atol=5e-3, rtol=1e-3):
-                raise UserError(f"the export differs from the checkpoint at {batch} rows of {length} tokens, so it was not kept.\n  Serve the checkpoint itself.")
+                raise UserError(
+                    f"the export differs from the checkpoint at {batch} rows of {length} tokens, so it was not kept.\n"
+                    "  Serve the checkpoint itself."
+                )
 
 
 def _quantize(exact: Path, path: Path) -> None:

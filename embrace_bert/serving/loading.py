@@ -31,7 +31,10 @@ def load(model: str | Path) -> Predictor:
 
             return StockPredictor(folder, config)
         if not (folder / "tokenizer.json").is_file():
-            raise UserError(f"{model} has no tokenizer.json.\n  Save the tokenizer beside the model, with tokenizer.save_pretrained.")
+            raise UserError(
+                f"{model} has no tokenizer.json.\n"
+                "  Save the tokenizer beside the model, with tokenizer.save_pretrained."
+            )
         if "export_version" in config:
             from embrace_bert.serving.onnx_backend import OnnxBackend
 

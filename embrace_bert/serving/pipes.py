@@ -20,11 +20,16 @@ def arriving_rows(stream: Any, name: str, options: ReadOptions) -> Iterator[list
         block = stream.read1(32_768)
         *lines, rest = (rest + block).split(b"\n")
         if len(rest) > MAX_LINE:
-            raise UserError(f"{name}, line {count + len(lines) + 1}: the line is longer than {MAX_LINE:,} bytes.\n  Put one text on each line.")
+            raise UserError(
+                f"{name}, line {count + len(lines) + 1}: the line is longer than {MAX_LINE:,} bytes.\n"
+                "  Put one text on each line."
+            )
         lines += [rest] if rest and not block else []
         rows: list[Row] = []
         try:
-            rows.extend(checked((_record(line, name, number, options) for number, line in enumerate(lines, count + 1)), options))
+            rows.extend(
+                checked((_record(line, name, number, options) for number, line in enumerate(lines, count + 1)), options)
+            )
         except UserError:
             yield rows  # the lines before a bad one still get their answers
             raise
@@ -38,5 +43,7 @@ def _record(line: bytes, name: str, number: int, options: ReadOptions) -> Locate
     try:
         text = line.decode(options.encoding or "utf-8-sig").removesuffix("\r")
     except (UnicodeError, LookupError):
-        raise UserError(f"{name}, line {number}: this is not {options.encoding or 'UTF-8'} text.\n  Give the right --encoding.") from None
+        raise UserError(
+            f"{name}, line {number}: this is not {options.encoding or 'UTF-8'} text.\n  Give the right --encoding."
+        ) from None
     return f"{name}, line {number}", parse_line(text, name, number) if text.startswith('{"') else text

@@ -32,7 +32,7 @@ class Predictor(ABC):
         """Predict for rows that are already checked."""
 
     @overload
-    def predict(self, inputs: str | Mapping[str, Any], *, min_score: float = 0) -> Row: ...  # type: ignore[overload-overlap]
+    def predict(self, inputs: str | Mapping[str, Any], *, min_score: float = 0) -> Row: ...
     @overload
     def predict(self, inputs: Iterable[Any], *, min_score: float = 0) -> list[Row]: ...
     def predict(self, inputs: Any, *, min_score: float = 0) -> Row | list[Row]:
@@ -51,7 +51,9 @@ class Predictor(ABC):
             for row, prediction in zip(chunk, self.answer(chunk), strict=True):
                 if prediction.get("score", 1) < min_score and "label" in prediction:
                     prediction["label"] = None
-                yield prediction | {name: value for name, value in row.items() if name not in ("label", "slots", *prediction)}
+                yield prediction | {
+                    name: value for name, value in row.items() if name not in ("label", "slots", *prediction)
+                }
 
 
 class CheckpointPredictor(Predictor):
@@ -71,6 +73,14 @@ class CheckpointPredictor(Predictor):
         predictions, at = [], 0
         for row, group in zip(rows, groups, strict=True):
             intents = [logits for logits, _ in outputs[at : at + len(group)] if logits is not None]
-            predictions.append(decode(row["text"], encodings[at].offsets, np.stack(intents) if intents else None, outputs[at][1], self._config))
+            predictions.append(
+                decode(
+                    row["text"],
+                    encodings[at].offsets,
+                    np.stack(intents) if intents else None,
+                    outputs[at][1],
+                    self._config,
+                )
+            )
             at += len(group)
         return predictions

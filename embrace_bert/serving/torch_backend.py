@@ -44,16 +44,24 @@ class TorchBackend:
         for batch in batches_by_length(sequences, TOKENS_PER_BATCH * (1 if model.device.type == "cpu" else 16)):
             inputs = model_inputs([sequences[at] for at in batch], model.config.encoder_config.pad_token_id or 0)
             output = model(**{name: tensor.to(model.device) for name, tensor in inputs.items()})
-            intents, slots = (None if part is None else part.float().cpu().numpy() for part in model.intent_and_slot_logits(output))
+            intents, slots = (
+                None if part is None else part.float().cpu().numpy() for part in model.intent_and_slot_logits(output)
+            )
             for row, at in enumerate(batch):
-                results[at] = (None if intents is None else intents[row], None if slots is None else slots[row, : len(sequences[at])])
+                results[at] = (
+                    None if intents is None else intents[row],
+                    None if slots is None else slots[row, : len(sequences[at])],
+                )
         return [results[at] for at in range(len(sequences))]
 
 
 def load_model(folder: Path) -> Any:
     model, found = AutoModel.from_pretrained(folder, trust_remote_code=False, output_loading_info=True)
     if found["missing_keys"]:
-        raise UserError(f"the checkpoint {folder} lacks weights, such as {min(found['missing_keys'])}.\n  Copy or download it again.")
+        raise UserError(
+            f"the checkpoint {folder} lacks weights, such as {min(found['missing_keys'])}.\n"
+            "  Copy or download it again."
+        )
     return model
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import html
 import re
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -41,10 +40,14 @@ def _examples(sentences: list[list[str]], strategy: str, count: int, tokenizer: 
     sources, targets = [], []
     for number in range(count):
         at = order[number % len(order)]
-        masks = draw_masks([word.lower() not in keywords[at] for word in sentences[at]], strategy, generator(seed, strategy, number))
+        masks = draw_masks(
+            [word.lower() not in keywords[at] for word in sentences[at]], strategy, generator(seed, strategy, number)
+        )
         sources.append(masked_text(kept_parts(sentences[at], masks), tokenizer.mask_token))
         targets.append(" ".join(sentences[at]))
-    inputs, labels = (tokenizer(texts, truncation=True, max_length=MAX_TOKENS)["input_ids"] for texts in (sources, targets))
+    inputs, labels = (
+        tokenizer(texts, truncation=True, max_length=MAX_TOKENS)["input_ids"] for texts in (sources, targets)
+    )
     return [{"input_ids": ids, "labels": wanted} for ids, wanted in zip(inputs, labels, strict=True)]
 
 
@@ -73,23 +76,38 @@ def pretrain(
     for strategy in STRATEGIES:
         with loading(base):
             tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            models[strategy] = model = AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+            models[strategy] = model = AutoModelForSeq2SeqLM.from_pretrained(
+                folder, dtype=torch.float32, trust_remote_code=False
+            )
             examples = _examples(sentences, strategy, steps * BATCH, tokenizer, seed)
         model.get_input_embeddings().requires_grad_(False)
-        settings = {"max_steps": steps, "per_device_train_batch_size": BATCH, "learning_rate": learning_rate, "seed": seed, "logging_steps": min(steps, 50)}
+        settings = {
+            "max_steps": steps,
+            "per_device_train_batch_size": BATCH,
+            "learning_rate": learning_rate,
+            "seed": seed,
+            "logging_steps": min(steps, 50),
+        }
         arguments = TrainingArguments(str(work / strategy), **running.machine_arguments() | settings)
         trainer = Trainer(model, arguments, DataCollatorForSeq2Seq(tokenizer), examples)
-        running.run(trainer, hashlib.sha256(repr((base, settings, examples)).encode()).hexdigest(), f"Learning {strategy} masks")
+        running.run(
+            trainer, hashlib.sha256(repr((base, settings, examples)).encode()).hexdigest(), f"Learning {strategy} masks"
+        )
         losses[strategy] = [entry["loss"] for entry in trainer.state.log_history if "loss" in entry][-1]
     with whole_folder(output, "PSSAT checkpoint") as draft:
         for strategy, place in (("context", draft), ("word", draft / WORD_FOLDER)):
             models[strategy].save_pretrained(place)
             tokenizer.save_pretrained(place)
         header = {"tags": ["embrace-bert", "pssat"]} | base_model(public_name(base))
-        facts = {"base": public_name(base), "data": public_name(source.name), "rows": len(sentences), "losses": losses} | settings
-        (draft / "README.md").write_text(render("bart_card.md.jinja", header, name=output.resolve().name, **facts), encoding="utf-8")
+        facts = {
+            "base": public_name(base),
+            "data": public_name(source.name),
+            "rows": len(sentences),
+            "losses": losses,
+        } | settings
+        (draft / "README.md").write_text(
+            render("bart_card.md.jinja", header, name=output.resolve().name, **facts), encoding="utf-8"
+        )
     for strategy in STRATEGIES:
-        shutil.rmtree(work / strategy)
-    if not any(work.iterdir()):
-        work.rmdir()
+        running.discard(work / strategy)
     return losses

@@ -22,17 +22,26 @@ def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[Any, Any]:
     labels = sorted({row["label"] for row in rows if "label" in row})
     slots = [(row["text"], slot) for row in rows for slot in row.get("slots") or ()]
     if not labels and not slots:
-        raise UserError("the rows have neither labels nor slots, so there is nothing to learn.\n  If a column holds the intent, name it with --label-column.")
+        raise UserError(
+            "the rows have neither labels nor slots, so there is nothing to learn.\n"
+            "  If a column holds the intent, name it with --label-column."
+        )
     if recipe.bilstm and labels:
         raise UserError("--bilstm is for data with slots only, and these rows have labels.\n  Leave it out.")
     if recipe.variant and not labels:
         raise UserError("--variant is for data with intents, and these rows have no labels.\n  Leave it out.")
+    if idle := sum("label" not in row and "slots" not in row for row in rows):
+        logger.warning("%d of the %d rows have no label and no slots, so nothing is learnt from them.", idle, len(rows))
+    if len(labels) == 1:
+        logger.warning('every row has the label "%s", so the model will always give that one.', labels[0])
     folder = str(model_folder(recipe.encoder))
     set_seed(recipe.seed)
     with loading(recipe.encoder):
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="right")
         if tokenizer.pad_token_id is None or not hasattr(tokenizer, "backend_tokenizer"):
-            raise UserError(f"{recipe.encoder} is not a BERT-like encoder with a fast tokenizer.\n  Choose another --encoder.")
+            raise UserError(
+                f"{recipe.encoder} is not a BERT-like encoder with a fast tokenizer.\n  Choose another --encoder."
+            )
         tokenizer.model_max_length = min(recipe.max_tokens, tokenizer.model_max_length)
         inside = sum(in_word(text, slot["start"]) or in_word(text, slot["end"]) for text, slot in slots)
         settings = {

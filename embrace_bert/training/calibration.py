@@ -40,7 +40,9 @@ def find_scales(model: Any, examples: Sequence[Example], rows: int) -> tuple[flo
     intents, slots = ([part for part in parts if part is not None] for parts in zip(*outputs, strict=True))
     return (
         best_scale(np.stack(intents), np.array([example["label"] for example in examples]), rows) if intents else 1.0,
-        best_scale(np.concatenate(slots), np.concatenate([example["tags"] for example in examples]), 5 * rows) if slots else 1.0,
+        best_scale(np.concatenate(slots), np.concatenate([example["tags"] for example in examples]), 5 * rows)
+        if slots
+        else 1.0,
     )
 
 

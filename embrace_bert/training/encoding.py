@@ -45,7 +45,7 @@ def _tags(row: Row, offsets: Sequence[Sequence[int]], numbers: dict[str, int], s
 class Collator:
     """Pads to the longest row of the batch. Rows that have a "twin" are stacked above their twins.
 
-    The Trainer hands a custom loss nothing but `labels`, so for twins these hold the intent in column 0 and then the tags.
+    The Trainer hands a custom loss nothing but `labels`, so for twins these hold the intent and then the tags.
     """
 
     pad_id: int
@@ -56,9 +56,13 @@ class Collator:
         examples = examples + [example["twin"] for example in examples if paired]
         batch = model_inputs([example["input_ids"] for example in examples], self.pad_id)
         if paired:
-            return batch | {"labels": pad([[example["label"], *example.get("tags", ())] for example in examples], IGNORED)}
+            return batch | {
+                "labels": pad([[example["label"], *example.get("tags", ())] for example in examples], IGNORED)
+            }
         if self.has_intents:
             batch["labels"] = torch.tensor([example["label"] for example in examples])
         if "tags" in examples[0]:
-            batch["slot_tags" if self.has_intents else "labels"] = pad([example["tags"] for example in examples], IGNORED)
+            batch["slot_tags" if self.has_intents else "labels"] = pad(
+                [example["tags"] for example in examples], IGNORED
+            )
         return batch

@@ -62,13 +62,19 @@ class TrainingJob:
         """The keywords for `TrainingArguments` that suit this data and machine, with `changes` over them."""
         recipe, config = self._recipe, self.model.config
         distinct = len({row["text"] for row in self._rows})
-        return running.machine_arguments() | {
-            "max_steps": recipe.steps_for(distinct, config.num_labels, bool(config.slot_names)),
-            "per_device_train_batch_size": recipe.batch_size_for(distinct),
-            "learning_rate": recipe.learning_rate_for(config.encoder_config.hidden_size),
-            "seed": recipe.seed,
-            "label_names": ["labels"],
-        } | ({"max_steps": -1} if "num_train_epochs" in changes else {}) | changes | {"output_dir": str(running.work_folder(self._output))}
+        return (
+            running.machine_arguments()
+            | {
+                "max_steps": recipe.steps_for(distinct, config.num_labels, bool(config.slot_names)),
+                "per_device_train_batch_size": recipe.batch_size_for(distinct),
+                "learning_rate": recipe.learning_rate_for(config.encoder_config.hidden_size),
+                "seed": recipe.seed,
+                "label_names": ["labels"],
+            }
+            | ({"max_steps": -1} if "num_train_epochs" in changes else {})
+            | changes
+            | {"output_dir": str(running.work_folder(self._output))}
+        )
 
     def trainer_inputs(self, arguments: TrainingArguments) -> dict[str, Any]:
         """The keywords for `Trainer`. An epoch is one pass over the rows, and each has its own noise."""
@@ -92,16 +98,20 @@ class TrainingJob:
             for example, twin in zip(self._examples, self._encode(twins(views, recipe.seed)), strict=True):
                 example["twin"] = twin
             inputs.pop("eval_dataset", None)
-            inputs["compute_loss_func"] = NoiseAwareLoss(recipe.noise_aware, recipe.noise_aware_weight, arguments.gradient_accumulation_steps)
+            inputs["compute_loss_func"] = NoiseAwareLoss(
+                recipe.noise_aware, recipe.noise_aware_weight, arguments.gradient_accumulation_steps
+            )
         return inputs
 
     def run(self, trainer: Trainer) -> dict[str, Any]:
         """Train, resuming a run that was killed; calibrate; and save. Gives the record that the card is made from."""
         arguments = trainer.args
         self._fit(trainer, "Training")
-        scales, results = (1.0, 1.0), {}
+        results: dict[str, dict[str, float]] = {}
         if self._held:
-            scales, results = (self if len(self._all_rows) >= SMALL else self._stand_in(arguments))._validate(self._held)
+            scales, results = (self if len(self._all_rows) >= SMALL else self._stand_in(arguments))._validate(
+                self._held
+            )
             if len(self._all_rows) < SMALL:
                 apply_scales(self.model, scales)
         record = RunRecord.of(self._source, self._all_rows, self._held, self._recipe, arguments, results)
@@ -116,7 +126,9 @@ class TrainingJob:
 
     def _fit(self, trainer: Trainer, description: str) -> None:
         arguments = trainer.args
-        digest = hashlib.sha256(repr((self._recipe, arguments.max_steps, arguments.learning_rate, arguments.world_size)).encode())
+        digest = hashlib.sha256(
+            repr((self._recipe, arguments.max_steps, arguments.learning_rate, arguments.world_size)).encode()
+        )
         digest.update(repr((self.model.config.id2label, self.model.config.slot_names, self._examples)).encode())
         running.run(trainer, digest.hexdigest(), description)
         self.model = trainer.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
@@ -127,8 +139,14 @@ class TrainingJob:
         """The same job, shorter and without the validation rows."""
         job = TrainingJob.__new__(TrainingJob)
         held = {row["text"] for row in self._held}
-        vars(job).update(vars(self), _rows=self._kept, _generated=[row for row in self._generated if self._rows[row["source"]]["text"] not in held])
-        job._views = Views(self._kept, "none" if self._recipe.noise == "pssat" else self._recipe.noise, self._recipe.seed)
+        vars(job).update(
+            vars(self),
+            _rows=self._kept,
+            _generated=[row for row in self._generated if self._rows[row["source"]]["text"] not in held],
+        )
+        job._views = Views(
+            self._kept, "none" if self._recipe.noise == "pssat" else self._recipe.noise, self._recipe.seed
+        )
         job.model, _ = new_model(self._all_rows, self._recipe)
         shorter = replace(
             arguments,

@@ -19,7 +19,10 @@ NGRAM_WEIGHT = 6.0
 
 
 def _fill_tables(ngrams: NgramClassifier, tokenizer: Any) -> None:
-    """Store each token's letters in lower case, after a space if it starts a word, and its phones. Punctuation gets none."""
+    """Store each token's letters in lower case, after a space if it starts a word, and its phones.
+
+    Punctuation gets none.
+    """
     anchor = tokenizer("a", add_special_tokens=False)["input_ids"]
     tokens = range(min(len(ngrams.letters), len(tokenizer)))
     letters, phones = ngrams.letters.numpy(), ngrams.phones.numpy()
@@ -36,9 +39,13 @@ def _matrix(ngrams: NgramClassifier, sequences: Sequence[Sequence[int]]) -> Any:
     blocks, order = [], []
     for batch in batches_by_length(sequences, 4096):
         inputs = model_inputs([sequences[at] for at in batch], 0)
-        buckets, values = (part.numpy() for part in ngrams.features(inputs["input_ids"], inputs["attention_mask"].bool()))
+        buckets, values = (
+            part.numpy() for part in ngrams.features(inputs["input_ids"], inputs["attention_mask"].bool())
+        )
         real = values > 0
-        blocks.append(sparse.csr_matrix((values[real], (real.nonzero()[0], buckets[real])), (len(batch), len(ngrams.idf))))
+        blocks.append(
+            sparse.csr_matrix((values[real], (real.nonzero()[0], buckets[real])), (len(batch), len(ngrams.idf)))
+        )
         order += batch
     return sparse.vstack(blocks, format="csr")[np.argsort(order)]
 
@@ -51,7 +58,8 @@ def add_ngrams(model: Any, tokenizer: Any, examples: Sequence[Example]) -> None:
     labels = [example["label"] for example in examples]
     if len(set(labels)) < 2:
         return
-    config.ngram_buckets = 2**18 if config.num_labels <= 16 else 2**17 if config.num_labels <= 48 else 2**16
+    most = 2**18 if config.num_labels <= 16 else 2**17 if config.num_labels <= 48 else 2**16
+    config.ngram_buckets = min(most, 128 * len(examples))
     ngrams = NgramClassifier(config.encoder_config.vocab_size, config.ngram_buckets, config.num_labels)
     _fill_tables(ngrams, tokenizer)
     sequences = [example["input_ids"] for example in examples]
@@ -61,7 +69,9 @@ def add_ngrams(model: Any, tokenizer: Any, examples: Sequence[Example]) -> None:
     with warnings.catch_warnings(action="ignore"):  # more iterations change no answer
         svm = LinearSVC(C=0.2, tol=0.01, max_iter=60, dual=True, random_state=0).fit(_matrix(ngrams, sequences), labels)
     margins = np.column_stack([svm.coef_, svm.intercept_])
-    margins = torch.from_numpy(np.vstack([-margins, margins]) if len(svm.classes_) == 2 else margins).float() * NGRAM_WEIGHT
+    margins = (
+        torch.from_numpy(np.vstack([-margins, margins]) if len(svm.classes_) == 2 else margins).float() * NGRAM_WEIGHT
+    )
     ngrams.weight[:, svm.classes_] = margins[:, :-1].T
     bias = torch.full((config.num_labels,), -NGRAM_WEIGHT)
     bias[svm.classes_] = margins[:, -1]

@@ -16,7 +16,10 @@ TWIN_NOISE = RandomChars(in_slots=True)
 
 
 def twins(rows: Sequence[Row], seed: int) -> list[Row]:
-    return [TWIN_NOISE(Utterance.from_row(row), generator(seed, "twin", number)).into(row) for number, row in enumerate(rows)]
+    return [
+        TWIN_NOISE(Utterance.from_row(row), generator(seed, "twin", number)).into(row)
+        for number, row in enumerate(rows)
+    ]
 
 
 def noise_aware_loss(logits: Tensor, targets: Tensor, kind: str, weight: float) -> Tensor:
@@ -29,7 +32,9 @@ def noise_aware_loss(logits: Tensor, targets: Tensor, kind: str, weight: float) 
     left, right = clean_targets != IGNORED, noisy_targets != IGNORED
     alike = (left.sum(1) == right.sum(1)).unsqueeze(1)
     wanted, given = clean[left & alike].detach().log_softmax(-1), noisy[right & alike].log_softmax(-1)
-    return loss + weight * torch.nn.functional.kl_div(given, wanted, log_target=True, reduction="sum") / max(len(given), 1)
+    return loss + weight * torch.nn.functional.kl_div(given, wanted, log_target=True, reduction="sum") / max(
+        len(given), 1
+    )
 
 
 @dataclass(frozen=True)
@@ -45,4 +50,6 @@ class NoiseAwareLoss:
         parts = [(logits, labels[:, 1:])] if logits.ndim == 3 else [(logits.unsqueeze(1), labels[:, :1])]
         if slot_logits is not None:
             parts.append((slot_logits, labels[:, 1:]))
-        return torch.stack([noise_aware_loss(*part, self.kind, self.weight) for part in parts]).sum() / self.accumulation
+        return (
+            torch.stack([noise_aware_loss(*part, self.kind, self.weight) for part in parts]).sum() / self.accumulation
+        )

@@ -37,7 +37,9 @@ class Recipe:
             raise unknown("noise-aware loss", str(self.noise_aware), NOISE_AWARE)
         for name, above in (("steps", 0), ("batch_size", 0), ("learning_rate", 0), ("max_tokens", 3), ("seed", -1)):
             if getattr(self, name) is not None and not above < getattr(self, name) < 2**32:
-                raise UserError(f"--{name.replace('_', '-')} must be above {above} and below 2**32, not {getattr(self, name)}.")
+                raise UserError(
+                    f"--{name.replace('_', '-')} must be above {above} and below 2**32, not {getattr(self, name)}."
+                )
         if self.noise != "pssat" and (self.checkpoint or not self.filter):
             raise UserError("--checkpoint and --no-filter belong to PSSAT.\n  Add --noise pssat, or leave them out.")
 
@@ -46,7 +48,7 @@ class Recipe:
 
     def steps_for(self, rows: int, labels: int, has_slots: bool) -> int:
         """Rows seen grow with the root of the data's size: tiny data gets many passes, and large data at least two."""
-        seen = max(400 * math.sqrt(rows) * (1.5 if has_slots else 1), 2 * rows, 2400, min(200 * labels, 20 * rows))
+        seen = max(400 * math.sqrt(rows) * (1.3 if has_slots else 1), 2 * rows, 2400, min(200 * labels, 20 * rows))
         return self.steps or math.ceil(seen / self.batch_size_for(rows))
 
     def learning_rate_for(self, hidden_size: int) -> float:

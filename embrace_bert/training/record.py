@@ -42,7 +42,9 @@ class RunRecord:
         arguments: Any,
         validation: dict[str, dict[str, float]],
     ) -> "RunRecord":
-        settings = {name: public_name(value) if isinstance(value, str) else value for name, value in asdict(recipe).items()}
+        settings = {
+            name: public_name(value) if isinstance(value, str) else value for name, value in asdict(recipe).items()
+        }
         settings |= {
             "seed": arguments.seed,
             "steps": arguments.max_steps,
@@ -60,7 +62,9 @@ class RunRecord:
             labels=dict(Counter(row["label"] for row in rows if "label" in row).most_common()),
             slots=dict(Counter(slot["name"] for row in rows for slot in row.get("slots") or ()).most_common()),
             validation=validation,
-            examples=list({row.get("label"): row["text"] for row in rows}.values())[:10] if recipe.quote_examples else [],
+            examples=list({row.get("label"): row["text"] for row in rows}.values())[:10]
+            if recipe.quote_examples
+            else [],
         )
 
     def to_json(self) -> str:

@@ -60,11 +60,17 @@ def optimizer_for(model: Any, arguments: Any) -> tuple[Any, dict[str, Any]]:
     groups: dict[tuple[bool, bool], list[Any]] = {}
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
-            groups.setdefault((name.startswith(("classifier", "slot_classifier")), parameter.ndim > 1), []).append(parameter)
+            groups.setdefault((name.startswith(("classifier", "slot_classifier")), parameter.ndim > 1), []).append(
+                parameter
+            )
     optimizer, settings = Trainer.get_optimizer_cls_and_kwargs(arguments, model)
     return optimizer, settings | {
         "params": [
-            {"params": members, "lr": arguments.learning_rate * (HEAD_RATE if head else 1), "weight_decay": arguments.weight_decay * decays}
+            {
+                "params": members,
+                "lr": arguments.learning_rate * (HEAD_RATE if head else 1),
+                "weight_decay": arguments.weight_decay * decays,
+            }
             for (head, decays), members in groups.items()
         ]
     }
@@ -73,6 +79,13 @@ def optimizer_for(model: Any, arguments: Any) -> tuple[Any, dict[str, Any]]:
 def work_folder(output: Path) -> Path:
     output = output.resolve()
     return output.with_name(f"{output.name}.partial")
+
+
+def discard(folder: Path) -> None:
+    """Remove a Trainer's folder, and the work folder around it if nothing else is in that."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.parent.suffix == ".partial" and not any(folder.parent.iterdir()):
+        folder.parent.rmdir()
 
 
 def _last_whole_checkpoint(folder: Path) -> Path | None:
@@ -91,7 +104,9 @@ def run(trainer: Any, fingerprint: str, description: str) -> None:
     mark = folder / "job.txt"
     with trainer.args.main_process_first(local=False):
         if not mark.is_file() and folder.is_dir() and any(folder.iterdir()):
-            raise UserError(f"{folder} is needed for checkpoints, but holds other files.\n  Move it, or choose another output.")
+            raise UserError(
+                f"{folder} is needed for checkpoints, but holds other files.\n  Move it, or choose another output."
+            )
         if trainer.args.should_save and (not mark.is_file() or mark.read_text() != fingerprint):
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
@@ -107,7 +122,7 @@ def run(trainer: Any, fingerprint: str, description: str) -> None:
         trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     except BaseException:
         if trainer.args.should_save and not _last_whole_checkpoint(folder):
-            shutil.rmtree(folder, ignore_errors=True)
+            discard(folder)
         raise
     finally:
         if bar.bar is not None:

@@ -42,7 +42,9 @@ def hold_out(rows: Sequence[Row], size: int, seed: int) -> tuple[list[Row], list
     """Give training rows and at most `size` validation rows. Training keeps over half of each label and slot."""
     families = _families(rows)
     Random(seed).shuffle(families)
-    spare = Counter({name: (count - 1) // 2 for name, count in Counter(name for row in rows for name in _classes(row)).items()})
+    spare = Counter(
+        {name: (count - 1) // 2 for name, count in Counter(name for row in rows for name in _classes(row)).items()}
+    )
     held: set[int] = set()
     for family in families:
         if len(held) + len(family) <= size and len(family) <= max(size // 4, 1):

@@ -23,11 +23,11 @@ def _with_variety(recogniser: Noise, rows: Sequence[Row]) -> Noise:
     """People also ramble, clip their sentences and mistype, and a tagger must not learn values by their place."""
     if not any(row.get("slots") for row in rows):
         return OneOf((recogniser, Typos()), (0.9, 0.1))
-    if isinstance(recogniser, Voice):
-        recogniser = OneOf((recogniser, Voice(0.35)), (1, 1))
-    wording = OneOf((Chain(()), Chatter(), DropWords(0.5)), (0.7, 0.15, 0.15))
-    channel = OneOf((recogniser, Typos(0.3), Chain(())), (0.6, 0.2, 0.2))
-    return Chain((SwapValues.from_pool(map(Utterance.from_row, rows), 0.3), wording, channel))
+    if isinstance(recogniser, Voice):  # little of a slot is left to learn from in a badly garbled row
+        recogniser = OneOf((recogniser, Voice(0.3)), (0.4, 0.6))
+    wording = OneOf((Chain(()), Chatter(), DropWords(0.5)), (0.75, 0.125, 0.125))
+    channel = OneOf((recogniser, Typos(0.25), Chain(())), (0.55, 0.17, 0.28))
+    return Chain((SwapValues.from_pool(map(Utterance.from_row, rows)), wording, channel))
 
 
 class Views:
@@ -61,7 +61,7 @@ class Views:
 
 
 def _transcript_view(row: Row, rng: Random) -> Row:
-    """Mostly the row as it is; sometimes its best guess alone or its reference, so that the model can read those too."""
+    """Mostly the row as it is; sometimes its best guess alone or its reference, so that the model reads those too."""
     draw = rng.random()
     if draw < 0.1 and "reference" in row and "label" in row:
         return {"text": row["reference"], "label": row["label"]}

@@ -63,13 +63,17 @@ class Channel:
         try:
             stored = json.loads(path.read_text(encoding="utf-8-sig"))
         except (OSError, ValueError, RecursionError) as error:
-            raise UserError(f"cannot read the noise channel {path} ({getattr(error, 'strerror', error)}).{fix}") from None
+            raise UserError(
+                f"cannot read the noise channel {path} ({getattr(error, 'strerror', error)}).{fix}"
+            ) from None
         if not isinstance(stored, dict) or stored.get("format") != FORMAT:
             raise UserError(f"{path} is not a noise channel.{fix}")
         check_version(f"the noise channel {path}", stored.get("version"), FORMAT_VERSION)
         for field in fields(cls):
             value = stored.get(field.name)
-            if not (_are_counts(value, field.name == "pairs") if field.type == Counts else isinstance(value, int | float)):
+            if not (
+                _are_counts(value, field.name == "pairs") if field.type == Counts else isinstance(value, int | float)
+            ):
                 raise UserError(f'the noise channel {path} has a missing or damaged "{field.name}".{fix}')
         return cls(**{field.name: stored[field.name] for field in fields(cls)})
 

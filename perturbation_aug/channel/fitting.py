@@ -42,7 +42,9 @@ def logged_pairs(rows: Iterable[Row], name: str) -> Iterator[tuple[str, str]]:
         else:
             skipped += 1
     if not used:
-        raise UserError(f'{name} has no "reference" column.\n  Give each row what was really said, beside the recogniser\'s "text".')
+        raise UserError(
+            f'{name} has no "reference" column.\n  Give each row what was really said, beside the recogniser\'s "text".'
+        )
     if skipped:
         logger.warning("%d rows of %s have no reference, and are not used.", skipped, name)
 

@@ -81,7 +81,11 @@ def pronounce_ending(letters: str) -> str:
 
 
 def _guess(word: str) -> str:
-    return _by_spelling(word) if re.search("[aeiouy]", word) else " ".join(_dictionary().get(letter, "") for letter in word)
+    return (
+        _by_spelling(word)
+        if re.search("[aeiouy]", word)
+        else " ".join(_dictionary().get(letter, "") for letter in word)
+    )
 
 
 def _by_spelling(word: str) -> str:
@@ -90,6 +94,6 @@ def _by_spelling(word: str) -> str:
 
 
 def is_english(texts: Iterable[str]) -> bool:
-    """Whether most words are common in English. Names and a few foreign words do not change the answer."""
+    """Whether the words are, on average, likely in English. Names and a few foreign words do not change the answer."""
     words = [word for text in texts for word in re.findall(r"[^\W\d_]+", text.lower())]
-    return sum(log_probability(word) > -12.5 for word in words) >= 0.55 * len(words)
+    return sum(map(log_probability, words)) >= -12 * len(words)

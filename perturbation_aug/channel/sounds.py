@@ -80,7 +80,11 @@ class SoundAlikes:
             fit += self._phone_fit(phone, position)
         score = fit + self._prior
         best = np.flatnonzero(score >= np.partition(score, -_CHOICES)[-_CHOICES])
-        return array("i", best.tolist()), array("f", (fit[best] - fit[best].max()).tolist()), array("f", self._bias[best].tolist())
+        return (
+            array("i", best.tolist()),
+            array("f", (fit[best] - fit[best].max()).tolist()),
+            array("f", self._bias[best].tolist()),
+        )
 
 
 def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, float]:

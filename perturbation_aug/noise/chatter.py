@@ -9,14 +9,18 @@ _OPENERS = (
     "hang on a second,|right, so|excuse me,|listen,|before i forget,|if it helps,|as i was saying,|good question,|"
     "alright then,|i was just wondering,|here is the thing,|come to think of it,|you know what,|in any case,"
 ).split("|")
-_WHO = "my sister|my boss|a friend of mine|my husband|my wife|our neighbor|my mother|my old teacher|my cousin|everyone at work".split("|")
+_WHO = (
+    "my sister|my boss|a friend of mine|my husband|my wife|our neighbor|my mother|my old teacher|my cousin|"
+    "everyone at work"
+).split("|")
 _DID = (
     "keeps telling me about it|just got back from a long vacation|is getting married soon|said it was a great idea|"
     "has been feeling sick lately|is coming over for a visit|usually takes care of these things|lives pretty far away|"
     "is really excited about this|used to work around there|will be waiting for me|gave me some advice"
 ).split("|")
 _ASIDES = (
-    "it has been such a long week|i am terrible at planning ahead|i hope that makes sense|i have a lot going on right now|"
+    "it has been such a long week|i am terrible at planning ahead|i hope that makes sense|i have a lot going on "
+    "right now|"
     "this is kind of important to me|i really appreciate your help|i have a big meeting coming up|"
     "the kids are driving me crazy|i should have done this ages ago|my car broke down again|i hate being late|"
     "i have been looking forward to it|better safe than sorry|things have been hectic at the office|"

@@ -17,7 +17,12 @@ _NEGATIONS = frozenset(
 def carries_meaning(word: str) -> bool:
     """Negations and numbers: dropping or rewording one would change what was asked."""
     text = word.lower().replace("’", "'").strip('.,;:!?"()')
-    return text in _NEGATIONS or text.endswith("n't") or any(map(str.isdigit, text)) or not NUMBER_WORDS.isdisjoint(text.split("-"))
+    return (
+        text in _NEGATIONS
+        or text.endswith("n't")
+        or any(map(str.isdigit, text))
+        or not NUMBER_WORDS.isdisjoint(text.split("-"))
+    )
 
 
 def free_words(utterance: Utterance) -> list[Word]:

@@ -13,5 +13,7 @@ class DropWords:
     longest: int = 100
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
-        dropped = [word for word in free_words(utterance) if len(word.text) <= self.longest and rng.random() < self.rate]
+        dropped = [
+            word for word in free_words(utterance) if len(word.text) <= self.longest and rng.random() < self.rate
+        ]
         return utterance.apply(map(Delete, dropped[: len(utterance.words) - 1]))

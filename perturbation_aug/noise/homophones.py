@@ -28,5 +28,7 @@ class Homophones:
             for word in (utterance.words if self.in_slots else utterance.context_words)
             if rng.random() < self.rate
             and word.text.isalpha()
-            and (others := [other for other in _spellings().get(pronounce(word.text), ()) if other != word.text.lower()])
+            and (
+                others := [other for other in _spellings().get(pronounce(word.text), ()) if other != word.text.lower()]
+            )
         )

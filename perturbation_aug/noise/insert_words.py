@@ -26,5 +26,7 @@ class InsertWords:
         return utterance.apply(
             Insert(word, rng.choices(*fitting)[0])
             for word in utterance.context_words
-            if rng.random() < self.rate and word.text[0].isalpha() and (fitting := _fitting(before[word.position], word.text.lower()))[0]
+            if rng.random() < self.rate
+            and word.text[0].isalpha()
+            and (fitting := _fitting(before[word.position], word.text.lower()))[0]
         )

@@ -32,6 +32,8 @@ class Mishear:
                     if following.slot != run[0].slot or rng.random() > 0.35 or not can_mishear(following):
                         break
                     run.append(following)
-                heard = builtin_channel().sounds.mishear(" ".join(word.text.lower() for word in run), previous, clarity, rng)
+                heard = builtin_channel().sounds.mishear(
+                    " ".join(word.text.lower() for word in run), previous, clarity, rng
+                )
                 yield Replace(run[0], heard, through=run[-1])
             at, previous = at + len(run), heard.rpartition(" ")[2]

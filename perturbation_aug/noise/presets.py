@@ -43,7 +43,10 @@ PRESETS: dict[str, Noise] = {
     "word-insert": InsertWords(),
     "hom-sub": Homophones(),
 }
-POOLED: dict[str, Callable[[tuple[Utterance, ...]], Noise]] = {"concat": Concatenate, "swap-values": SwapValues.from_pool}
+POOLED: dict[str, Callable[[tuple[Utterance, ...]], Noise]] = {
+    "concat": Concatenate,
+    "swap-values": SwapValues.from_pool,
+}
 
 ANY_LANGUAGE = Chain((Speak(numbers=False), Typos(0.15)))
 

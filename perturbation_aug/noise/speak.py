@@ -15,6 +15,9 @@ class Speak:
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         if rng.random() >= self.rate:
             return utterance
-        said = ((word, say(word.text, rng) if self.numbers else without_punctuation(word.text.lower())) for word in utterance.words)
+        said = (
+            (word, say(word.text, rng) if self.numbers else without_punctuation(word.text.lower()))
+            for word in utterance.words
+        )
         spoken = utterance.apply(Replace(word, text) for word, text in said if text != word.text)
         return spoken if spoken.text else utterance

@@ -7,7 +7,7 @@ from perturbation_aug.utterance import Replace, Utterance
 
 @dataclass(frozen=True)
 class SwapValues:
-    """Give a slot a value that it has in another row, so that a tagger cannot just learn values with their sentences."""
+    """Give a slot a value that it has in another row, so that a tagger cannot learn whole sentences by heart."""
 
     values: dict[str, list[str]]
     rate: float = 0.5

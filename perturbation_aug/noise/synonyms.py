@@ -17,9 +17,9 @@ def _wordnet_reader() -> Callable[[str], bytes]:
     for place in [chosen] if chosen else ["/usr/share/wordnet", *(f"{root}/corpora/wordnet" for root in nltk)]:
         folder = Path(place).expanduser()
         if (folder / "index.noun").is_file():
-            return lambda name: (folder / name).read_bytes()  # noqa: B023
+            return lambda name: (folder / name).read_bytes()
         if (archive := folder.with_suffix(".zip")).is_file():
-            return lambda name: zipfile.Path(archive, f"wordnet/{name}").read_bytes()  # noqa: B023
+            return lambda name: zipfile.Path(archive, f"wordnet/{name}").read_bytes()
     raise UserError(
         "synonyms need WordNet, which was not found.\n  Run `apt install wordnet-base` or "
         "`python -m nltk.downloader wordnet`, or set WNSEARCHDIR to the folder with index.noun."
@@ -39,7 +39,9 @@ def _synonyms() -> dict[str, list[str]]:
                 sense = senses[fields[-int(fields[2])]].split()
                 names = (name.partition("(")[0] for name in sense[4 : 4 + 2 * int(sense[3], 16) : 2] if name.islower())
                 synonyms.setdefault(fields[0], []).extend(
-                    name.replace("_", " ") for name in names if name != fields[0] and not any(map(carries_meaning, name.split("_")))
+                    name.replace("_", " ")
+                    for name in names
+                    if name != fields[0] and not any(map(carries_meaning, name.split("_")))
                 )
     return synonyms
 

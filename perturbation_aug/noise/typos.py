@@ -3,7 +3,11 @@ from random import Random
 
 from perturbation_aug.utterance import Replace, Utterance
 
-_KEYS = {key: (row, column + row / 2) for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm")) for column, key in enumerate(keys)}
+_KEYS = {
+    key: (row, column + row / 2)
+    for row, keys in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, key in enumerate(keys)
+}
 _NEIGHBOURS = {
     key: [other for other, (y, x) in _KEYS.items() if other != key and abs(y - row) <= 1 and abs(x - column) <= 1]
     for key, (row, column) in _KEYS.items()
@@ -18,7 +22,9 @@ class Typos:
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         return utterance.apply(
-            Replace(word, _mistype(word.text, rng)) for word in utterance.words if len(word.text) > 2 and rng.random() < self.rate
+            Replace(word, _mistype(word.text, rng))
+            for word in utterance.words
+            if len(word.text) > 2 and rng.random() < self.rate
         )
 
 

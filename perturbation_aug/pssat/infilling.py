@@ -55,7 +55,9 @@ class _Writer:
                 self.infills.append([])
                 self.words = 0
             return
-        self.words, self.pieces = (self.words + 1, 1) if starts_word or not self.words else (self.words, self.pieces + 1)
+        self.words, self.pieces = (
+            (self.words + 1, 1) if starts_word or not self.words else (self.words, self.pieces + 1)
+        )
         self.infills[-1].append(token)
         self.queue.append(token)
 
@@ -68,13 +70,23 @@ class Infiller:
             self.model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False).to(self.device).eval()
             self._opening = [self.model.config.decoder_start_token_id, self.tokenizer.bos_token_id]
             texts = self.tokenizer.backend_tokenizer.decode_batch([[token] for token in range(len(self.tokenizer))])
-            self._tokens = [self.tokenizer.eos_token_id, *(token for token, text in enumerate(texts) if _PLAIN.fullmatch(text))]
+            self._tokens = [
+                self.tokenizer.eos_token_id,
+                *(token for token, text in enumerate(texts) if _PLAIN.fullmatch(text)),
+            ]
             self._starts_word = [texts[token].startswith(" ") for token in self._tokens]
             self._weight = self.model.lm_head.weight.detach()[self._tokens]
             self._bias = self.model.final_logits_bias[0, self._tokens]
-        first = [(texts[token].strip().isalpha(), starts) for token, starts in zip(self._tokens, self._starts_word, strict=True)]
+        first = [
+            (texts[token].strip().isalpha(), starts)
+            for token, starts in zip(self._tokens, self._starts_word, strict=True)
+        ]
         # What may come next: inside a gap anything; at its start a word, which at the text's start has no space.
-        allowed = [[True] * len(first), [alpha and starts for alpha, starts in first], [alpha and not starts for alpha, starts in first]]
+        allowed = [
+            [True] * len(first),
+            [alpha and starts for alpha, starts in first],
+            [alpha and not starts for alpha, starts in first],
+        ]
         self._bans = torch.tensor(allowed, device=self.device).log()
 
     def fill(self, requests: Sequence[Request]) -> list[list[str]]:
@@ -100,9 +112,13 @@ class Infiller:
         cache = None
         while active:
             count = 1 if cache else min(len(writer.queue) for writer in active)
-            fed = torch.tensor([[writer.queue.popleft() for _ in range(count)] for writer in active], device=self.device)
-            output = self.model.get_decoder()(fed, encoder_hidden_states=memory, encoder_attention_mask=mask, past_key_values=cache, use_cache=True)
-            cache = output.past_key_values
+            fed = torch.tensor(
+                [[writer.queue.popleft() for _ in range(count)] for writer in active], device=self.device
+            )
+            output = self.model.get_decoder()(
+                fed, encoder_hidden_states=memory, encoder_attention_mask=mask, cache=cache, use_cache=True
+            )
+            cache = output.cache
             if in_gap := [at for at, writer in enumerate(active) if not writer.queue]:
                 self._sample([active[at] for at in in_gap], output.last_hidden_state[in_gap, -1])
             going = [at for at, writer in enumerate(active) if not writer.done]
@@ -113,10 +129,14 @@ class Infiller:
         return [[self.tokenizer.decode(tokens).strip() for tokens in writer.infills] for writer in writers]
 
     def _sample(self, writers: list[_Writer], hidden: torch.Tensor) -> None:
-        places = [0 if writer.infills[-1] else 1 if len(writer.infills) > 1 or writer.kept[0] else 2 for writer in writers]
+        places = [
+            0 if writer.infills[-1] else 1 if len(writer.infills) > 1 or writer.kept[0] else 2 for writer in writers
+        ]
         logits = torch.nn.functional.linear(hidden, self._weight, self._bias) + self._bans[places]
         best = logits.topk(min(TOP_K, logits.shape[1]))
-        for writer, choices, chances in zip(writers, best.indices.tolist(), best.values.float().softmax(-1).tolist(), strict=True):
+        for writer, choices, chances in zip(
+            writers, best.indices.tolist(), best.values.float().softmax(-1).tolist(), strict=True
+        ):
             choice = writer.request.rng.choices(choices, chances)[0]
             writer.take(self._tokens[choice], self._starts_word[choice], ends_text=choice == 0)
 

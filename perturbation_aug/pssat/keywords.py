@@ -12,7 +12,10 @@ def find_keywords(sentences: Sequence[Sequence[str]], seed: int) -> list[set[str
     from sklearn.decomposition import LatentDirichletAllocation
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
-    content = [[word.lower() for word in words if word.isalpha() and word.lower() not in ENGLISH_STOP_WORDS] for words in sentences]
+    content = [
+        [word.lower() for word in words if word.isalpha() and word.lower() not in ENGLISH_STOP_WORDS]
+        for words in sentences
+    ]
     if not any(content):
         return [set() for _ in sentences]
     vectorizer = CountVectorizer(analyzer=list)

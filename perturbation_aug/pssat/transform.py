@@ -41,12 +41,16 @@ class Pssat(Transform):
     use and is not part of the object, so `datasets` can fingerprint and cache the transform cheaply.
     """
 
-    def __init__(self, checkpoint: str | Path | None = None, *, strategies: Sequence[str] = STRATEGIES, **settings: Any) -> None:
+    def __init__(
+        self, checkpoint: str | Path | None = None, *, strategies: Sequence[str] = STRATEGIES, **settings: Any
+    ) -> None:
         super().__init__(**settings)
         if wrong := set(strategies).difference(STRATEGIES):
             raise unknown("strategy", min(wrong), STRATEGIES)
         if checkpoint is None:
-            logger.warning("no PSSAT checkpoint was given, so %s is used as it is. `pretrain` makes one.", DEFAULT_CHECKPOINT)
+            logger.warning(
+                "no PSSAT checkpoint was given, so %s is used as it is. `pretrain` makes one.", DEFAULT_CHECKPOINT
+            )
         self._folder = model_folder(checkpoint or DEFAULT_CHECKPOINT, subfolder=WORD_FOLDER).resolve()
         if '"bart"' not in (self._folder / "config.json").read_text(encoding="utf-8"):
             raise UserError(f"{checkpoint} is not a BART model.\n  Give the folder that `pretrain` wrote.")
@@ -81,12 +85,18 @@ class Pssat(Transform):
             chosen = draw_masks([word.position in free for word in utterance.words], strategy, rng)
             if chosen and len(utterance.text.encode()) <= MOST_BYTES:
                 limits = [1 if strategy == "word" else len(mask) + 4 for mask in chosen]
-                requests[at], masks[at] = Request(kept_parts([word.text for word in utterance.words], chosen), limits, rng), chosen
+                requests[at], masks[at] = (
+                    Request(kept_parts([word.text for word in utterance.words], chosen), limits, rng),
+                    chosen,
+                )
         if not requests:
             return {}
         own = self._folder / WORD_FOLDER
         model = infiller(own if strategy == "word" and own.is_dir() else self._folder, self._hash)
-        return {at: _splice(rows[at][0], masks[at], infills) for at, infills in zip(requests, model.fill(list(requests.values())), strict=True)}
+        return {
+            at: _splice(rows[at][0], masks[at], infills)
+            for at, infills in zip(requests, model.fill(list(requests.values())), strict=True)
+        }
 
 
 def _splice(utterance: Utterance, masks: list[range], infills: list[str]) -> Utterance:

@@ -30,7 +30,10 @@ def _resample(samples: np.ndarray, rate: int) -> np.ndarray:
 def espeak(text: str, voice: str, rng: Random) -> np.ndarray:
     program = shutil.which("espeak-ng")
     if program is None:
-        raise UserError("espeak-ng is not installed.\n  Install it (apt install espeak-ng, brew install espeak-ng), or use --speaker piper.")
+        raise UserError(
+            "espeak-ng is not installed.\n"
+            "  Install it (apt install espeak-ng, brew install espeak-ng), or use --speaker piper."
+        )
     command = [program, "--stdout", "--stdin", "-v", voice, "-s", str(rng.randint(125, 165))]
     result = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
     if result.returncode or not result.stdout:
@@ -49,7 +52,9 @@ def _piper_voice(voice: str) -> Any:
     if voice.count("-") != 2:
         raise UserError(f'"{voice}" is not a piper voice.\n  Give an .onnx file, or a name such as en_US-john-medium.')
     stem = f"{voice[:2]}/{voice.replace('-', '/')}/{voice}"
-    return piper.PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", stem + end) for end in (".onnx", ".onnx.json")))
+    return piper.PiperVoice.load(
+        *(hf_hub_download("rhasspy/piper-voices", stem + end) for end in (".onnx", ".onnx.json"))
+    )
 
 
 def piper(text: str, voice: str, rng: Random) -> np.ndarray:

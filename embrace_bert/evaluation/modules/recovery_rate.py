@@ -10,10 +10,15 @@ from embrace_bert.evaluation.metrics import recovery_rate
 
 class RecoveryRate(evaluate.Metric):
     def _info(self) -> evaluate.MetricInfo:
-        features = datasets.Features({"predictions": datasets.Value("float64"), "references": datasets.Value("float64")})
+        features = datasets.Features(
+            {"predictions": datasets.Value("float64"), "references": datasets.Value("float64")}
+        )
         return evaluate.MetricInfo(description=__doc__, citation="", features=features)
 
     def _compute(self, predictions: list[float], references: list[float], baseline_clean: float) -> dict[str, Any]:
-        rates = [recovery_rate(method, baseline, baseline_clean) for method, baseline in zip(predictions, references, strict=True)]
+        rates = [
+            recovery_rate(method, baseline, baseline_clean)
+            for method, baseline in zip(predictions, references, strict=True)
+        ]
         defined = [rate for rate in rates if rate is not None]
         return {"recovery_rates": rates, "recovery_rate": sum(defined) / len(defined) if defined else None}

@@ -16,5 +16,8 @@ class SlotF1(evaluate.Metric):
         return evaluate.MetricInfo(description=__doc__, citation="", features=features)
 
     def _compute(self, predictions: list[Any], references: list[Any]) -> dict[str, float]:
-        gold, found = ([from_tags(["x"] * len(tags), tags).into({"slots": []}) for tags in side] for side in (references, predictions))
+        gold, found = (
+            [from_tags(["x"] * len(tags), tags).into({"slots": []}) for tags in side]
+            for side in (references, predictions)
+        )
         return {"slot_f1": score(gold, found).get("slot_f1", 0.0)}

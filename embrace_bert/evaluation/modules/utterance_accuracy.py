@@ -16,5 +16,8 @@ class UtteranceAccuracy(evaluate.Metric):
         return evaluate.MetricInfo(description=__doc__, citation="", features=features)
 
     def _compute(self, predictions: list[Any], references: list[Any]) -> dict[str, float]:
-        gold, found = ([from_tags(["x"] * len(row["tags"]), row["tags"]).into(row | {"slots": []}) for row in side] for side in (references, predictions))
+        gold, found = (
+            [from_tags(["x"] * len(row["tags"]), row["tags"]).into(row | {"slots": []}) for row in side]
+            for side in (references, predictions)
+        )
         return {"utterance_accuracy": score(gold, found)["utterance_accuracy"]}

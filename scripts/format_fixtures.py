@@ -1,0 +1,43 @@
+"""Write one tiny file of each stored format, for `tests/test_stored.py`. Run it only to add a new version.
+
+PYTHONPATH=tests python scripts/format_fixtures.py tests/fixtures/version-N
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import tiny
+
+from dataset_scripts.corpora.build import build
+from dataset_scripts.corpora.corpus import Corpus
+from dataset_scripts.corpora.download import Repository
+from embrace_bert import export, load, train
+from perturbation_aug.channel.fitting import fit_channel
+
+
+def main() -> None:
+    if Path(f"{sys.argv[1]}.zip").exists():
+        sys.exit("That fixture exists, and a fixture is never written again.")
+    rows = [row for row in tiny.ROWS if row["label"] in ("make_call", "set_alarm")][::8]
+    tiny.SIZES.update(hidden_size=8, intermediate_size=8, max_position_embeddings=128)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, encoder = Path(scratch) / "stored", tiny.save_encoder(Path(scratch) / "encoder")
+        settings = {"encoder": encoder, "steps": 12, "batch_size": 2, "learning_rate": 0.02}
+        train(rows, folder / "checkpoint", **settings)
+        train([{"text": row["text"], "slots": row["slots"]} for row in rows], folder / "tagger", **settings)
+        export(folder / "checkpoint", folder / "export")
+        (folder / "channel.json").write_text(fit_channel([("call mom", "fall mom")] * 50).to_json())
+        build(
+            Corpus("Sample", "", Repository("a/b", "c", {}), "apache-2.0", "", "", {"clean": {"train": rows.__iter__}}),
+            folder / "corpus",
+        )
+        answers = {name: load(folder / name).predict(rows) for name in ("checkpoint", "tagger", "export")}
+        (folder / "expected.json").write_text(json.dumps({"rows": rows} | answers))
+        shutil.make_archive(sys.argv[1], "zip", folder)
+
+
+if __name__ == "__main__":
+    main()

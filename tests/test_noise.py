@@ -1,0 +1,172 @@
+"""One contract for every noise, and what the presets promise beyond it."""
+
+import json
+import os
+import random
+from dataclasses import replace
+from random import Random
+
+import datasets
+import pytest
+from conftest import python, write_jsonl
+from datasets.distributed import split_dataset_by_node
+from hypothesis import given, settings
+from strategies import utterances
+from tiny import ROWS
+
+from embrace_bert import UserError, augment
+from perturbation_aug import Augment
+from perturbation_aug.channel.fitting import fit_channel, word_error_rate
+from perturbation_aug.noise.fitted import Fitted
+from perturbation_aug.noise.presets import POOLED, PRESETS, resolve
+from perturbation_aug.noise.synonyms import Synonyms
+from perturbation_aug.noise.voice import Voice
+from perturbation_aug.utterance import Utterance
+
+POOL = [Utterance.from_row(row) for row in ROWS]
+CHANNEL = fit_channel([("play the weather", "way whether"), ("play the song", "way song")] * 5)
+
+
+@pytest.fixture(scope="module", params=[*(name for name in PRESETS if name != "none"), *POOLED, "fitted"])
+def noise(request):
+    if request.param == "syn-sub":
+        try:
+            Synonyms(1)(Utterance("music"), Random(0))
+        except UserError:
+            pytest.skip("WordNet is not installed")
+    return Fitted(CHANNEL) if request.param == "fitted" else resolve(request.param, POOL)
+
+
+@settings(max_examples=40)
+@given(utterance=utterances())
+def test_no_slot_vanishes_and_the_seed_decides(noise, utterance):
+    state = random.getstate()
+    noisy = replace(noise, rate=0.9)(utterance, Random(1))
+    assert random.getstate() == state
+    assert noisy == replace(noise, rate=0.9)(utterance, Random(1))
+    assert [slot.name for slot in noisy.slots][: len(utterance.slots)] == [slot.name for slot in utterance.slots]
+    assert all(noisy.value(slot).strip() for slot in noisy.slots)
+    assert replace(noise, rate=0)(utterance, Random(1)) == utterance
+
+
+def test_every_noise_maps_a_dataset_whatever_the_batch(noise):
+    dataset = datasets.Dataset.from_list(
+        [row | {"id": number} for number, row in enumerate(ROWS[:40])]
+    ).class_encode_column("label")
+    small, large = (
+        dataset.map(Augment(noise, copies=2), batched=True, with_indices=True, batch_size=size) for size in (7, 100)
+    )
+    assert small.to_list() == large.to_list()
+    assert list(small["id"]) == list(small["source"]) == [number // 2 for number in range(80)]
+    assert small.features["label"] == dataset.features["label"]
+    assert set(small["text"]) - set(dataset["text"])
+
+
+@pytest.mark.parametrize("name", ["word-del", "word-insert", "fillers", "irrelevant"])
+def test_rewording_keeps_negations_and_numbers(name):
+    for seed in range(30):
+        words = replace(PRESETS[name], rate=1)(
+            Utterance("do not book two 5 don't never please"), Random(seed)
+        ).text.split()
+        assert {"not", "two", "5", "don't", "never"} <= set(words)
+
+
+def test_voice_reads_like_a_transcript_and_varies_in_strength():
+    rows = list(
+        augment(
+            [{"text": "Find a train to Cambridge, after 19:45!", "slots": [{"name": "leave", "start": 33, "end": 38}]}],
+            copies=300,
+        )
+    )
+    assert all(row["text"] == row["text"].lower() and not set(row["text"]) & set(",!:0123456789") for row in rows)
+    assert {"nineteen forty five", "quarter to eight"} <= {
+        row["text"][slot["start"] : slot["end"]] for row in rows for slot in row["slots"]
+    }
+    rates = [word_error_rate([("find a train to cambridge after 19:45", row["text"])]) for row in rows]
+    assert min(rates) == 0 and max(rates) > 0.8
+
+
+def test_stronger_voice_makes_more_errors():
+    rates = [
+        word_error_rate((clean.text, Voice(rate, varied=False)(clean, Random(n)).text) for n, clean in enumerate(POOL))
+        for rate in (0.1, 0.3, 0.7)
+    ]
+    assert rates[0] + 0.1 < rates[1] < rates[2] - 0.1
+
+
+def test_mishearing_goes_by_sound_and_splits_and_merges():
+    hear = replace(PRESETS["mishear"], rate=1)
+    assert "whether" in {hear(Utterance("weather"), Random(seed)).text for seed in range(40)}
+    assert {1, 2, 3} <= {len(hear(Utterance("a round"), Random(seed)).text.split()) for seed in range(200)} | {
+        len(hear(Utterance("a tomato"), Random(seed)).text.split()) for seed in range(50)
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wann fährt der nächste Zug nach Köln um 19:45?",
+        "¿Cuándo sale el próximo tren a las 19:45?",
+        "Когда следующий поезд в 19:45?",
+    ],
+)
+def test_voice_on_another_language_says_so_and_adds_no_english(text, cli, tmp_path):
+    result = cli(
+        "augment", write_jsonl(tmp_path / "in.jsonl", [{"text": text}]), "-o", tmp_path / "out.jsonl", "--copies", 20
+    )
+    assert "knows English" in result.err
+    for line in (tmp_path / "out.jsonl").read_text().splitlines():
+        assert (
+            json.loads(line)["text"].endswith("19 45")
+            and len(json.loads(line)["text"].split()) == len(text.split()) + 1
+        )
+
+
+def test_tags_come_back_as_tags_also_as_class_numbers():
+    names = ["O", "B-city", "I-city"]
+    features = datasets.Features(
+        {"tokens": datasets.List(datasets.Value("string")), "ner_tags": datasets.List(datasets.ClassLabel(names=names))}
+    )
+    dataset = datasets.Dataset.from_list([{"tokens": ["To", "Route", "66", "!"], "ner_tags": [0, 1, 2, 0]}], features)
+    row = dataset.map(Augment("spoken", tag_names=names), batched=True, with_indices=True)[0]
+    assert row == {"tokens": ["to", "route", "sixty", "six"], "ner_tags": [0, 1, 2, 2], "source": 0, "noise": "spoken"}
+
+
+def test_a_users_source_column_survives():
+    assert next(augment([{"text": "hello", "source": "chat"}], "none")) == {
+        "text": "hello",
+        "original_source": "chat",
+        "source": 0,
+        "noise": "none",
+    }
+
+
+def test_shards_give_the_rows_of_one_run():
+    dataset = datasets.Dataset.from_list([row | {"id": number} for number, row in enumerate(ROWS[:60])])
+    transform = Augment("voice", id_column="id")
+    stream = dataset.to_iterable_dataset(num_shards=6)
+    shards = [
+        split_dataset_by_node(stream, rank, 3).map(
+            transform, batched=True, with_indices=True, features=transform.features(stream.features)
+        )
+        for rank in range(3)
+    ]
+    whole = dataset.map(transform, batched=True, with_indices=True).to_list()
+    assert sorted((row for shard in shards for row in shard), key=lambda row: row["id"]) == whole
+
+
+def test_processes_and_hash_seeds_do_not_change_the_output(tmp_path):
+    data = write_jsonl(tmp_path / "in.jsonl", ROWS * 6)
+    for count in "12":
+        python(
+            "-m",
+            "embrace_bert",
+            "augment",
+            data,
+            "-o",
+            tmp_path / f"{count}.jsonl",
+            "--num-proc",
+            count,
+            env=os.environ | {"PYTHONHASHSEED": count},
+        )
+    assert (tmp_path / "1.jsonl").read_text() == (tmp_path / "2.jsonl").read_text()

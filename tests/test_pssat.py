@@ -1,0 +1,126 @@
+import pickle
+from random import Random
+
+import datasets
+import pytest
+import torch
+from conftest import write_jsonl
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strategies import utterances
+from tiny import ROWS, TEXTS
+from transformers import AutoModelForSeq2SeqLM
+
+from embrace_bert import Source, evaluate
+from embrace_bert.training.bart import clean_words
+from perturbation_aug import ConsistencyFilter, Pssat
+from perturbation_aug.pssat import infilling
+from perturbation_aug.pssat.keywords import find_keywords
+from perturbation_aug.pssat.masking import STRATEGIES, draw_masks
+from perturbation_aug.utterance import Utterance
+
+
+def values(row):
+    return [(slot["name"], row["text"][slot["start"] : slot["end"]]) for slot in row["slots"]]
+
+
+@given(st.lists(st.booleans(), max_size=12), st.sampled_from(STRATEGIES), st.integers())
+def test_masks_cover_only_free_words_and_at_least_one(free, strategy, seed):
+    masks = draw_masks(free, strategy, Random(seed))
+    assert bool(masks) == any(free)
+    assert all(free[at] for mask in masks for at in mask)
+    assert strategy == "context" or all(len(mask) == 1 for mask in masks)
+
+
+def test_keywords_are_content_words():
+    keywords = find_keywords([text.split() for text in ["i am in the kitchen", "it is what it is", *TEXTS]], 0)
+    assert keywords[:2] == [{"kitchen"}, set()]
+
+
+def test_tweets_lose_links_handles_and_emoji():
+    assert clean_words("RT @a : so good 🙂 &amp; cheap ! http://t.co/x #yum") == ["so", "good", "cheap", "!"]
+
+
+@settings(max_examples=40)
+@given(utterance=utterances())
+def test_no_slot_is_lost_or_respelt(bart, utterance):
+    row = utterance.into({"slots": []})
+    made = Pssat(bart, copies=3).rows([row], [0])
+    assert all(values(new) == values(row) for new in made)
+    assert len({row["text"], *(new["text"] for new in made)}) == len(made) + 1
+
+
+def test_word_masking_gives_one_word_for_one(bart):
+    made = Pssat(bart, strategies=["word"]).rows([{"text": "please play some good music now"}] * 20, range(20))
+    assert [len(row["text"].split()) for row in made] == [6] * 20
+
+
+def test_the_loop_samples_from_what_the_stock_model_predicts(bart, monkeypatch):
+    from pathlib import Path
+
+    model, seen = infilling.Infiller(Path(bart)), []
+    sample = model._sample
+    monkeypatch.setattr(
+        model,
+        "_sample",
+        lambda writers, hidden: (
+            seen.extend(row for writer, row in zip(writers, hidden, strict=True) if writer.request is long),
+            sample(writers, hidden),
+        ),
+    )
+    long = infilling.Request(["Book a table for two in the", "now"], [1], Random(0))
+    model.fill([infilling.Request(["", "mom"], [1], Random(0)), long])
+    prefix = [*model._opening, *model.tokenizer(long.parts[0], add_special_tokens=False)["input_ids"]]
+    stock = model.model.model(
+        **model.tokenizer("Book a table for two in the <mask> now", return_tensors="pt"),
+        decoder_input_ids=torch.tensor([prefix]),
+    )
+    torch.testing.assert_close(seen[0], stock.last_hidden_state[0, -1], atol=1e-4, rtol=1e-4)
+
+
+def test_the_transform_is_seeded_cached_and_streams(bart, tmp_path):
+    datasets.Dataset.from_list([{"text": row["text"], "label": row["label"]} for row in ROWS[:20]]).save_to_disk(
+        tmp_path / "rows"
+    )
+    dataset, state = datasets.load_from_disk(tmp_path / "rows"), torch.get_rng_state()
+    first, again, other = (dataset.map(Pssat(bart, seed=seed), batched=True, with_indices=True) for seed in (0, 0, 1))
+    assert torch.equal(state, torch.get_rng_state())
+    assert first.cache_files == again.cache_files != other.cache_files and first.to_list() != other.to_list()
+    assert list(dataset.to_iterable_dataset().map(Pssat(bart), batched=True, with_indices=True)) == first.to_list()
+    assert len(first) >= 12 and len(pickle.dumps(Pssat(bart))) < 2000
+
+
+def test_the_filter_says_why_it_drops():
+    def row(text, label="go"):
+        return {"text": text, "label": label, "slots": [{"name": "city", "start": len(text) - 3, "end": len(text)}]}
+
+    def tagger(text):
+        return row(text, "stay" if "stay" in text else "go") | ({"slots": []} if "lost" in text else {})
+
+    keep = ConsistencyFilter(tagger, [row("to ely"), row("to rye")])
+    texts = ["off to ely", "off to ely", "to rye", "@bob to ely", "rye to ely", "lost ely", "stay ely"]
+    assert [keep(row(text)) for text in texts] == [True] + [False] * 6
+    assert list(keep.outcomes.values()) == [1, 2, 1, 1, 1, 1]
+
+
+def test_the_whole_chain(cli, bart, encoder, tmp_path):
+    data, tuned = write_jsonl(tmp_path / "in.jsonl", ROWS[::4]), tmp_path / "bart"
+    (tmp_path / "calls.txt").write_text("\n".join(TEXTS))
+    cli("pretrain", tmp_path / "calls.txt", "-o", tuned, "--base", bart, "--steps", 40, "--learning-rate", 0.01)
+    weights = [
+        AutoModelForSeq2SeqLM.from_pretrained(folder).model.decoder.layers[0].fc1.weight
+        for folder in (bart, tuned, tuned / "word")
+    ]
+    assert len({float(weight.detach().sum()) for weight in weights}) == 3
+    assert "LDA" in (tuned / "README.md").read_text() and not (tmp_path / "bart.partial").exists()
+
+    pssat = ("--noise", "pssat", "--checkpoint", tuned, "--encoder", encoder)
+    cli("augment", data, "-o", tmp_path / "all.jsonl", *pssat, "--no-filter")
+    assert "dropped" in cli("augment", data, "-o", tmp_path / "kept.jsonl", *pssat).err
+    every, kept = ({Utterance.from_row(row) for row in Source(tmp_path / name)} for name in ("all.jsonl", "kept.jsonl"))
+    assert kept and kept < every
+
+    assert "Kept" in cli("train", data, "-o", tmp_path / "model", *pssat, "--steps", 30).err
+    assert evaluate(tmp_path / "model", data, noise=[])["conditions"]["as_given"]["accuracy"] == pytest.approx(
+        1, abs=0.05
+    )

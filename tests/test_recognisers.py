@@ -1,0 +1,93 @@
+"""Fitted channels, and round trips through speech engines."""
+
+import json
+
+import jiwer
+import numpy as np
+import pytest
+from conftest import needs_espeak, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
+
+from embrace_bert import Source, augment, transcribe
+from perturbation_aug.channel.fitting import word_error_rate
+from perturbation_aug.speech.round_trip import carry_slots
+from perturbation_aug.utterance import Slot, Utterance
+
+sentences = st.lists(st.sampled_from(["to", "ely", "train", "the"]), min_size=1, max_size=8).map(" ".join)
+
+
+@given(st.lists(st.tuples(sentences, sentences), min_size=1, max_size=4))
+def test_word_error_rate_agrees_with_jiwer(pairs):
+    assert word_error_rate(pairs) == pytest.approx(jiwer.wer(*map(list, zip(*pairs, strict=True))))
+
+
+def test_slots_carry_over_by_sound():
+    said = Utterance("Trains to Kings Lynn after 19:45", (Slot("city", 10, 20), Slot("time", 27, 32)))
+    heard = carry_slots(said, "uh train two king slim laughter nineteen forty five")
+    assert [heard.value(slot) for slot in heard.slots] == ["king slim", "nineteen forty five"]
+    assert carry_slots(said, "").slots == ()
+
+
+def test_a_fitted_channel_repeats_its_recogniser_and_backs_off_to_sound(cli, tmp_path):
+    logs = [
+        {"reference": f"Play the {word}", "text": f"way the {heard}"}
+        for word, heard in [("song", "song")] * 30 + [("cat", "cap"), ("hat", "had")]
+    ]
+    cli("fit-noise", write_jsonl(tmp_path / "logs.jsonl", logs), "-o", tmp_path / "channel.json")
+    assert json.loads((tmp_path / "channel.json").read_text())["words"]["play"] == {"way": 32}
+    texts = [row["text"] for row in augment(["play weather"], str(tmp_path / "channel.json"), copies=100)]
+    assert sum(text.startswith("way ") for text in texts) > 90
+    assert "way whether" in texts
+
+
+def test_logs_need_a_reference(cli, tmp_path):
+    assert (
+        '"reference"'
+        in cli(
+            "fit-noise", write_jsonl(tmp_path / "logs.jsonl", [{"text": "a"}]), "-o", tmp_path / "c.json", status=2
+        ).err
+    )
+
+
+@needs_espeak
+def test_a_real_round_trip_in_parallel(cli, tmp_path):
+    rows = [
+        {
+            "text": "I would like 2 tickets for tomorrow.",
+            "label": "book",
+            "slots": [{"name": "day", "start": 27, "end": 35}],
+        }
+    ] * 4
+    result = cli("transcribe", write_jsonl(tmp_path / "in.jsonl", rows), "-o", tmp_path / "out.jsonl", "--num-proc", 2)
+    heard = list(Source(tmp_path / "out.jsonl"))
+    assert "word error rate" in result.out
+    assert len({row["voice"] for row in heard}) == 4
+    assert all(row["reference"] == rows[0]["text"] and row["label"] == "book" for row in heard)
+    assert any("tomorrow" in row["text"][slot["start"] : slot["end"]] for row in heard for slot in row["slots"])
+
+
+def test_transcribe_resumes_with_own_engines(tmp_path):
+    spoken = []
+
+    def speaker(text):
+        if text == "three" and "three" not in spoken:
+            spoken.append(text)
+            raise KeyboardInterrupt
+        spoken.append(text)
+        return np.zeros(len(text))
+
+    def run():
+        return transcribe(
+            ["one", "to", "three"],
+            tmp_path / "out.csv",
+            speaker=speaker,
+            recogniser=lambda audio: "one" if len(audio) == 3 else "x",
+        )
+
+    with pytest.raises(KeyboardInterrupt):
+        run()
+    assert not (tmp_path / "out.csv").exists()
+    assert run() == {"rows": 3, "word_error_rate": 2 / 3, "lost_slots": 0}
+    assert spoken == ["one", "to", "three", "three"]
+    assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]

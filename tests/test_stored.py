@@ -1,0 +1,44 @@
+"""What a release stored opens in every later one, and what a later one stored is refused by name."""
+
+import json
+import re
+import shutil
+from collections import Counter
+
+import pytest
+from conftest import ROOT
+
+from embrace_bert import Source, UserError, augment, load
+
+OPEN = {
+    "checkpoint": ("checkpoint/config.json", "format_version", lambda folder: load(folder / "checkpoint")),
+    "export": ("export/config.json", "export_version", lambda folder: load(folder / "export")),
+    "noise channel": ("channel.json", "version", lambda folder: augment(["a"], str(folder / "channel.json"))),
+    "corpus": ("corpus/README.md", "embrace_bert_format", lambda folder: list(Source(folder / "corpus"))),
+}
+
+
+@pytest.fixture(params=["version-1"])
+def stored(request, tmp_path):
+    shutil.unpack_archive(ROOT / "tests" / "fixtures" / f"{request.param}.zip", tmp_path)
+    return tmp_path
+
+
+def test_every_format_opens_whole(stored):
+    expected = json.loads(
+        (stored / "expected.json").read_text(), parse_float=lambda text: pytest.approx(float(text), abs=1e-3)
+    )
+    for name in ("checkpoint", "tagger", "export"):
+        assert load(stored / name).predict(expected["rows"]) == expected[name]
+    assert list(Source(stored / "corpus")) == expected["rows"]
+    assert (
+        Counter(row["text"] for row in augment(["Call Mom"], str(stored / "channel.json"), copies=20))["fall mom"] > 15
+    )
+
+
+@pytest.mark.parametrize("kind", OPEN)
+def test_a_newer_version_is_refused_by_name(stored, kind):
+    name, key, open_it = OPEN[kind]
+    (stored / name).write_text(re.sub(rf'(\b{key}"?: )\d+', r"\g<1>99", (stored / name).read_text()))
+    with pytest.raises(UserError, match=f"the {kind} .* format version 99"):
+        open_it(stored)

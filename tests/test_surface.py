@@ -1,0 +1,75 @@
+"""What a release offers is a promise. Add to these lists freely, but never remove or rename."""
+
+import inspect
+import re
+
+import embrace_bert
+import perturbation_aug
+from embrace_bert.cli.parser import build_parser
+from embrace_bert.serving.predictor import Predictor
+from embrace_bert.training.recipe import Recipe
+from perturbation_aug.transform import Transform
+
+READING = "--config --split --text-column --label-column --encoding"
+FLAGS = {
+    "demo": "-o --output --encoder --steps",
+    "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
+    "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter",
+    "predict": f"{READING} --input --json --min-score",
+    "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under",
+    "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder",
+    "check": f"{READING} --test --json",
+    "convert": f"{READING} -o --output --tags --drop",
+    "corpus": "-o --output",
+    "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc",
+    "fit-noise": f"{READING} -o --output",
+    "pretrain": f"{READING} -o --output --seed --base --steps --learning-rate",
+    "export": f"{READING} -o --output --int8 --data",
+    "push": "--private",
+}
+SIGNATURES = {
+    "train": "data output settings",
+    "load": "model",
+    "evaluate": "model data baseline train noise transcripts html seed",
+    "augment": "data noise copies seed num_proc checkpoint filter encoder",
+    "transcribe": "data output speaker recogniser voices num_proc seed",
+    "export": "model output int8 data",
+    "metric_path": "name",
+    "Source": "data config split text_column label_column encoding",
+    "TrainingJob": "data output settings",
+    "Augment": "noise pool settings",
+    "Pssat": "checkpoint strategies settings",
+    "ConsistencyFilter": "tagger originals",
+}
+CLASSES = {
+    "EmbraceBertConfig",
+    "EmbraceBertForSequenceClassification",
+    "SlotTaggerConfig",
+    "SlotTaggerForTokenClassification",
+    "UserError",
+}
+
+
+def parameters(function):
+    return " ".join(inspect.signature(function).parameters)
+
+
+def test_the_flags():
+    commands = build_parser()._subparsers._group_actions[0].choices
+    found = {
+        name: set(re.findall(r"(?m)(?:^  |, )(--?[\w-]+)", parser.format_help())) - {"-h", "--help"}
+        for name, parser in commands.items()
+    }
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
+
+
+def test_the_names_and_their_signatures():
+    offered = {name: getattr(package, name) for package in (embrace_bert, perturbation_aug) for name in package.__all__}
+    assert offered.keys() == SIGNATURES.keys() | CLASSES
+    assert {name: parameters(offered[name]) for name in SIGNATURES} == SIGNATURES
+    assert parameters(Predictor.predict) == "self inputs min_score"
+    assert parameters(Transform) == "copies seed id_column tag_names"
+    assert parameters(Recipe) == (
+        "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
+        "noise_aware_weight checkpoint filter quote_examples"
+    )

@@ -1,0 +1,147 @@
+import json
+import math
+
+import numpy as np
+import pytest
+import torch
+from conftest import write_jsonl
+from scipy.special import softmax
+from tiny import ROWS
+from transformers import AutoModel, AutoTokenizer
+
+from embrace_bert import Source, augment, load, train
+from embrace_bert.demo import SAMPLE
+from embrace_bert.evaluation.metrics import score
+from embrace_bert.training.calibration import best_scale
+from embrace_bert.training.encoding import encode
+from embrace_bert.training.noise_aware import noise_aware_loss
+from embrace_bert.training.splitting import hold_out
+from embrace_bert.training.views import Views
+
+
+def test_the_task_follows_from_the_data_and_is_learnt(joint, tagger):
+    both, slots = (score(ROWS, load(folder).predict(ROWS)) for folder in (joint, tagger))
+    assert both["accuracy"] > 0.95 and both["slot_f1"] > 0.6
+    assert "accuracy" not in slots and slots["slot_f1"] > 0.6
+    assert type(AutoModel.from_pretrained(tagger)).__name__ == "SlotTaggerForTokenClassification"
+
+
+def test_noise_helps_on_real_transcripts(joint, encoder, tmp_path):
+    train(ROWS, tmp_path / "plain", encoder=encoder, steps=180, learning_rate=4e-3, noise="none", validate=False)
+    rows = list(Source(SAMPLE / "test.jsonl"))
+    plain, noisy = (score(rows, load(folder).predict(rows)) for folder in (tmp_path / "plain", joint))
+    assert noisy["slot_f1"] > plain["slot_f1"]
+
+
+@pytest.mark.parametrize("labels", ["abcdefghij", "aaaaabbbbb", "aaaaaaaaaa"])
+def test_ten_rows_give_a_model_that_knows_every_row(labels, cli, encoder, tmp_path):
+    rows = [{"text": row["text"], "label": label} for row, label in zip(ROWS[::22], labels, strict=True)]
+    cli(
+        "train", write_jsonl(tmp_path / "in.jsonl", rows), "-o", tmp_path / "model", "--encoder", encoder, "--steps", 15
+    )
+    assert [row["label"] for row in load(tmp_path / "model").predict(rows)] == list(labels)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "model"]
+
+
+def test_large_data_keeps_its_validation_rows_out(encoder, tmp_path):
+    rows = [{"text": f"{row['text']} {number}", "label": row["label"]} for number in range(10) for row in ROWS]
+    record = train(rows, tmp_path / "model", encoder=encoder, steps=10)
+    assert record["validation_rows"] == 108 and record["validation"]["as_given"]["accuracy"] > 0.9
+
+
+def test_the_same_seed_gives_the_same_model(encoder, tmp_path):
+    for name in "ab":
+        train(ROWS[::8], tmp_path / name, encoder=encoder, steps=5, seed=3)
+    assert (tmp_path / "a" / "model.safetensors").read_bytes() == (tmp_path / "b" / "model.safetensors").read_bytes()
+
+
+def test_no_duplicate_or_noisy_copy_crosses_the_split():
+    originals = [row | {"family": number} for number, row in enumerate(ROWS)]
+    rows = originals + list(augment(originals, "typing")) + [row | {"text": row["text"].upper()} for row in originals]
+    rows += [row | {"text": f"garbled {row['family']}", "reference": row["text"]} for row in originals]
+    kept, held = hold_out(rows, 200, seed=0)
+    assert len(held) == 200 and len(kept) + len(held) == len(rows)
+    assert not {row["family"] for row in kept} & {row["family"] for row in held}
+
+
+def test_real_transcripts_get_noise_only_when_asked():
+    row = {
+        "text": "what is the weather in boston today",
+        "reference": "What's the weather in Boston today?",
+        "label": "weather",
+    }
+    plain, asked = (
+        {Views([row], noise, 0).view(row, 0, turn)["text"] for turn in range(50)} for noise in (None, "voice")
+    )
+    assert plain == {row["text"], row["reference"]}
+    assert row["text"] in asked and len(asked) > 20
+
+
+def test_tags_land_on_their_words_and_missing_annotation_costs_nothing(joint):
+    config, tokenizer = AutoModel.from_pretrained(joint).config, AutoTokenizer.from_pretrained(joint)
+    rows = [
+        {"text": "call \u200b to xyz now", "slots": [{"name": "city", "start": 10, "end": 17}]},
+        {"text": "call"},
+        {"text": "call", "slots": []},
+    ]
+    examples = encode(rows, tokenizer, config)
+    assert [example["tags"] for example in examples] == [
+        [-100, 0, 0, 1, -100, -100, 2, -100, -100, -100],
+        [-100] * 3,
+        [-100, 0, -100],
+    ]
+    assert examples[0]["label"] == -100
+
+
+def test_slots_may_end_inside_words_where_the_data_has_that(encoder, tmp_path):
+    rows = [{"text": f"at {hour}pm", "slots": [{"name": "hour", "start": 3, "end": 4}]} for hour in range(1, 10)]
+    train(rows, tmp_path / "model", encoder=encoder, steps=30, noise="none", validate=False)
+    assert [slot["value"] for slot in load(tmp_path / "model").predict("at 5pm")["slots"]] == ["5"]
+
+
+def test_nbest_lists_are_read_whole(encoder, tmp_path):
+    rows = [{"text": "um", "nbest": ["um", "oh", word], "label": word} for word in ("play", "call")] * 10
+    train(rows, tmp_path / "model", encoder=encoder, steps=20, validate=False)
+    assert [row["label"] for row in load(tmp_path / "model").predict(rows[:2])] == ["play", "call"]
+
+
+def test_calibration_finds_a_known_temperature():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(size=(4000, 4)) * 2
+    targets = np.array([rng.choice(4, p=chances) for chances in softmax(logits, axis=1)])
+    assert best_scale(logits * 4, targets, 4000) == pytest.approx(0.25, rel=0.08)
+
+
+def test_noise_aware_losses_on_a_worked_example():
+    logits = torch.tensor([[[0.5, 0.5], [0.9, 0.1]], [[0.9, 0.1], [0.25, 0.75]]]).log()
+    targets = torch.tensor([[0, -100], [-100, 0]])
+    assert noise_aware_loss(logits, targets, "augmentation", 2) == pytest.approx(math.log(2) + 2 * math.log(4))
+    assert noise_aware_loss(logits, targets, "stability", 2) == pytest.approx(
+        math.log(2) + 2 * (0.5 * math.log(2) + 0.5 * math.log(2 / 3))
+    )
+
+
+@pytest.mark.parametrize(
+    ("loss", "parts"), [("augmentation", ("text", "label", "slots")), ("stability", ("text", "slots"))]
+)
+def test_noise_aware_training_learns(loss, parts, encoder, tmp_path):
+    rows = [{part: row[part] for part in parts} for row in ROWS[::12]]
+    train(
+        rows,
+        tmp_path / "model",
+        encoder=encoder,
+        noise="none",
+        noise_aware=loss,
+        bilstm="label" not in parts,
+        steps=100,
+        learning_rate=4e-3,
+        validate=False,
+    )
+    assert score(rows, load(tmp_path / "model").predict(rows))["utterance_accuracy"] > 0.8
+
+
+def test_the_demo_compares_both_models_and_writes_its_report(cli, encoder, tmp_path):
+    out = cli("demo", "-o", tmp_path / "demo", "--encoder", encoder, "--steps", 60).out
+    assert "Without noise" in out and "was heard as" in out and str(tmp_path / "demo" / "report.html") in out
+    assert "without-noise" in (tmp_path / "demo" / "report.html").read_text()
+    assert json.loads((tmp_path / "demo" / "with-noise" / "config.json").read_text())["training_noise"] == "voice"
