@@ -35,7 +35,10 @@ EMBRACEBERT = [
     (98.5, 89.1, 74.1, 94.9, 88.9),
 ]
 
-PSSAT_METHODS = "none char-random word-del syn-sub word-insert hom-sub augmentation stability pssat word-only context-only no-filter no-pretraining".split()
+PSSAT_METHODS = (
+    "none char-random word-del syn-sub word-insert hom-sub augmentation stability "
+    "pssat word-only context-only no-filter no-pretraining"
+).split()
 PSSAT_TABLE_1 = {
     "none": (95.8, 81.5, 87.5, 81.6, 85.3),
     "char-random": (96.0, 84.1, 87.6, 83.2, 88.1),

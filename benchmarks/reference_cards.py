@@ -1,4 +1,4 @@
-"""Write `model_cards/` from the robustness benchmark's checkpoints and results: `python -m benchmarks.reference_cards`."""
+"""Write `model_cards/` from the robustness benchmark's runs: `python -m benchmarks.reference_cards`."""
 
 import json
 from pathlib import Path

@@ -74,7 +74,8 @@ def embracebert(grid: str) -> str:
         values = [100 * run[test] for run in runs("embracebert_paper", f"{grid}/{variant}/{trained}/*")]
         if len(values) < 2:
             return f"{MISSING} [{paper}]"
-        return f"{mean(values):.1f} ± {student.ppf(0.975, len(values) - 1) * stdev(values) / len(values) ** 0.5:.1f} [{paper}]"
+        margin = student.ppf(0.975, len(values) - 1) * stdev(values) / len(values) ** 0.5
+        return f"{mean(values):.1f} ± {margin:.1f} [{paper}]"
 
     settings = [("clean", "clean"), ("clean", "witai"), ("clean", "sphinx"), ("witai", "witai"), ("sphinx", "sphinx")]
     rows = [

@@ -1,6 +1,7 @@
 """Turn a record, under whichever names it came, into a checked row."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -81,7 +82,7 @@ def to_row(record: Any, options: ReadOptions) -> Row:
         raise UserError(f'a row must be an object such as {{"text": "hello"}}, not {_describe(record)}.')
     _check_value(record, 0)
     columns = find_columns(tuple(record), options)
-    parts = {part: record[name] for part, name in columns.items() if record[name] is not None}
+    parts = {part: record[name] for part, name in columns.items() if not _is_missing(record[name])}
     used = set(columns.values())
     if isinstance(parts.get("tokens"), list) and ("tags" in parts or "text" not in parts):
         _read_tokens(parts)
@@ -100,6 +101,10 @@ def to_row(record: Any, options: ReadOptions) -> Row:
         if name not in used:
             row[f"original_{name}" if name in ("text", "label") else name] = value
     return row
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _read_tokens(parts: dict[str, Any]) -> None:

@@ -50,7 +50,10 @@ class Source:
                 self.data, *self._picks = re.split(r":(?=[\w+-]+(?::|$))", self.name)
         else:
             self.name = "the data"
-            self.data = list(data) if isinstance(data, Iterator) else data
+            if hasattr(data, "iterrows"):  # a data frame, whose iterator gives only the names of its columns
+                self.data = data.to_dict("records")  # type: ignore[union-attr]
+            elif isinstance(data, Iterator):
+                self.data = list(data)
 
     @classmethod
     def of(cls, data: Data, default_split: str = "train") -> "Source":

@@ -1,16 +1,13 @@
 """The one progress bar."""
 
-import logging
 import sys
 from typing import Any
 
 from tqdm import tqdm
 
-logger = logging.getLogger(__name__)
-
 
 def progress(description: str, iterable: Any = None, total: int | None = None, unit: str = "row") -> Any:
-    """A bar with the time left: live on a terminal, and a line now and then in a log. It follows our log level."""
+    """A bar with the time left: live on a terminal, and a line now and then in a log."""
     live = sys.stderr.isatty()
     return tqdm(
         iterable,
@@ -22,5 +19,4 @@ def progress(description: str, iterable: Any = None, total: int | None = None, u
         mininterval=0.2 if live else 30,
         maxinterval=60,
         delay=1 if live else 30,
-        disable=not logger.isEnabledFor(logging.INFO),
     )

@@ -3,6 +3,7 @@
 accelerate launch examples/train.py --data DATA --output_dir DIR [--noise voice] [--learning_rate 1e-4 ...]
 """
 
+import logging
 import sys
 from argparse import SUPPRESS
 from dataclasses import fields
@@ -33,6 +34,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("embrace_bert").setLevel(logging.INFO)
     try:
         main()
     except UserError as error:

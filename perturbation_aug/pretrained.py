@@ -26,10 +26,13 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
         raise UserError(
             f"there is no model folder {name}.\n  Give the folder that `train` or `export` wrote, or a Hub id."
         )
-    from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
 
     try:
+        cached = try_to_load_from_cache(name, "config.json")
         hf_hub_download(name, "config.json")
+        if not cached:
+            logger.info("Downloading %s.", name)
         path = Path(snapshot_download(name, allow_patterns=_NEEDED, ignore_patterns=["*/*"]))
         if subfolder:
             snapshot_download(name, allow_patterns=[f"{subfolder}/*"])

@@ -146,6 +146,11 @@ def test_a_dataset_and_its_parquet_file_give_class_names(tmp_path):
     )
 
 
+def test_a_data_frame_gives_its_rows():
+    frame = datasets.Dataset.from_list([*ROWS, {"text": "hi", "label": None}]).to_pandas()
+    assert list(Source(frame)) == [*ROWS, {"text": "hi"}]
+
+
 def test_check_points_out_each_kind_of_trouble(cli, tmp_path):
     rows = [("Hi!", "greet"), ("hi", "Greet"), ("bye", "leave"), ("go " * 200, "leave"), ("", "leave"), ("what", None)]
     write_jsonl(tmp_path / "train.jsonl", [{"text": text, "label": label} for text, label in rows])

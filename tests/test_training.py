@@ -7,9 +7,9 @@ import torch
 from conftest import write_jsonl
 from scipy.special import softmax
 from tiny import ROWS
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 
-from embrace_bert import Source, augment, load, train
+from embrace_bert import Source, TrainingJob, augment, load, train
 from embrace_bert.demo import SAMPLE
 from embrace_bert.evaluation.metrics import score
 from embrace_bert.training.calibration import best_scale
@@ -47,6 +47,15 @@ def test_large_data_keeps_its_validation_rows_out(encoder, tmp_path):
     rows = [{"text": f"{row['text']} {number}", "label": row["label"]} for number in range(10) for row in ROWS]
     record = train(rows, tmp_path / "model", encoder=encoder, steps=10)
     assert record["validation_rows"] == 108 and record["validation"]["as_given"]["accuracy"] > 0.9
+
+
+def test_a_trainer_that_evaluates_gets_unseen_rows(encoder, tmp_path):
+    job = TrainingJob(ROWS, tmp_path / "model", encoder=encoder, noise="none")
+    inputs = job.trainer_inputs(TrainingArguments(**job.arguments(max_steps=14, eval_strategy="steps", eval_steps=7)))
+    trainer = Trainer(**inputs)
+    assert not job.run(trainer)["learnt_from_all"]
+    assert sum("eval_loss" in entry for entry in trainer.state.log_history) == 2
+    assert not any(example in inputs["train_dataset"] for example in inputs["eval_dataset"])
 
 
 def test_the_same_seed_gives_the_same_model(encoder, tmp_path):

@@ -88,7 +88,7 @@ def pretrain(
             "seed": seed,
             "logging_steps": min(steps, 50),
         }
-        arguments = TrainingArguments(str(work / strategy), **running.machine_arguments() | settings)
+        arguments = TrainingArguments(str(work / strategy), disable_tqdm=True, **running.machine_arguments() | settings)
         trainer = Trainer(model, arguments, DataCollatorForSeq2Seq(tokenizer), examples)
         running.run(
             trainer, hashlib.sha256(repr((base, settings, examples)).encode()).hexdigest(), f"Learning {strategy} masks"

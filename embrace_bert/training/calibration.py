@@ -10,6 +10,9 @@ from scipy.special import log_softmax
 from embrace_bert.serving.torch_backend import TorchBackend
 from embrace_bert.training.encoding import Example
 
+# The factors for the intent logits and for the slot logits.
+Scales = tuple[float, float]
+
 _SCALES = np.geomspace(0.1, 3, 70)
 
 
@@ -34,8 +37,7 @@ def best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> float:
     return float(min(_SCALES, key=loss))
 
 
-def find_scales(model: Any, examples: Sequence[Example], rows: int) -> tuple[float, float]:
-    """The factors for the intent logits and for the slot logits."""
+def find_scales(model: Any, examples: Sequence[Example], rows: int) -> Scales:
     outputs = TorchBackend(model)([example["input_ids"] for example in examples])
     intents, slots = ([part for part in parts if part is not None] for parts in zip(*outputs, strict=True))
     return (
@@ -47,7 +49,7 @@ def find_scales(model: Any, examples: Sequence[Example], rows: int) -> tuple[flo
 
 
 @torch.no_grad()
-def apply_scales(model: Any, scales: tuple[float, float]) -> None:
+def apply_scales(model: Any, scales: Scales) -> None:
     for name, scale in (("classifier", scales[0]), ("ngrams", scales[0]), ("slot_classifier", scales[1])):
         if (head := getattr(model, name, None)) is not None:
             for parameter in head.parameters():

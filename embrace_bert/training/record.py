@@ -25,6 +25,7 @@ class RunRecord:
     data: str
     rows: int
     validation_rows: int
+    learnt_from_all: bool
     real_transcripts: int
     settings: dict[str, Any]
     labels: dict[str, int]
@@ -38,6 +39,7 @@ class RunRecord:
         source: Source,
         rows: Sequence[Row],
         held: Sequence[Row],
+        learnt_from_all: bool,
         recipe: Recipe,
         arguments: Any,
         validation: dict[str, dict[str, float]],
@@ -57,6 +59,7 @@ class RunRecord:
             data=public_name(source.name),
             rows=len(rows),
             validation_rows=len(held),
+            learnt_from_all=learnt_from_all,
             real_transcripts=sum("reference" in row or "nbest" in row for row in rows),
             settings=settings,
             labels=dict(Counter(row["label"] for row in rows if "label" in row).most_common()),
@@ -66,6 +69,10 @@ class RunRecord:
             if recipe.quote_examples
             else [],
         )
+
+    @property
+    def noise(self) -> str:
+        return self.settings["noise"] or ("none" if self.real_transcripts == self.rows else "voice")
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"

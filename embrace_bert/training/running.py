@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PrinterCallback, ProgressCallback, Trainer, TrainerCallback
+from transformers import PrinterCallback, Trainer, TrainerCallback
 
 from embrace_bert.progress import progress
 from perturbation_aug.errors import UserError
@@ -115,9 +115,8 @@ def run(trainer: Any, fingerprint: str, description: str) -> None:
     if checkpoint:
         logger.info("Resuming from %s.", checkpoint)
     bar = _Bar(description)
-    for stock in (PrinterCallback, ProgressCallback):
-        trainer.remove_callback(stock)
-    trainer.add_callback(bar)
+    if trainer.pop_callback(PrinterCallback):  # it is there with disable_tqdm, in place of the stock bar
+        trainer.add_callback(bar)
     try:
         trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     except BaseException:

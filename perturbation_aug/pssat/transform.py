@@ -35,7 +35,7 @@ def _content_hash(folder: Path) -> str:
 
 
 class Pssat(Transform):
-    """Gives at most `copies` new rows for each row, none equal to it or to each other. Slots are never touched.
+    """Gives at most `copies` new rows for each row, none equal to another row of the batch. Slots are never touched.
 
     `checkpoint` is what `pretrain` wrote, or any BART. The strategies take turns. The model loads on first
     use and is not part of the object, so `datasets` can fingerprint and cache the transform cheaply.
@@ -59,7 +59,7 @@ class Pssat(Transform):
 
     def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
         made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
-        seen = [{_essence(utterance.text)} for utterance in utterances]
+        seen = {_essence(utterance.text) for utterance in utterances}
         for copy in range(self.copies):
             rngs = [generator(self.seed, source, copy) for source in sources]
             turns = [generator(self.seed, source, -1).randrange(len(self._strategies)) + copy for source in sources]
@@ -69,10 +69,10 @@ class Pssat(Transform):
                     drawn = self._rewrite({at: (utterances[at], rngs[at]) for at in waiting}, strategy)
                     waiting = []
                     for at, new in drawn.items():
-                        if _essence(new.text) in seen[at]:
+                        if _essence(new.text) in seen:
                             waiting.append(at)
                         else:
-                            seen[at].add(_essence(new.text))
+                            seen.add(_essence(new.text))
                             made[at].append((new, f"pssat-{strategy}"))
         return made
 
