@@ -39,6 +39,15 @@ def test_the_interval_is_about_the_binomial_one():
     assert interval(samples["accuracy"]) == pytest.approx([0.451, 0.549], abs=0.007)
 
 
+def test_the_macro_f1_interval_holds_the_score_with_rare_labels():
+    tally = Tally.of(
+        [{"label": number // 2} for number in range(300)],
+        [{"label": number // 2 + (number % 3 == 0)} for number in range(300)],
+    )
+    low, high = interval(tally.resampled()["macro_f1"])
+    assert low + 0.02 < tally.metrics()["macro_f1"] < high - 0.02
+
+
 def test_calibration_error():
     predictions = [
         {"label": label, "score": chance} for label, chance in (("a", 0.95), ("b", 0.95), ("a", 0.6), ("a", 0.6))

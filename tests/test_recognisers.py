@@ -27,6 +27,8 @@ def test_slots_carry_over_by_sound():
     heard = carry_slots(said, "uh train two king slim laughter nineteen forty five")
     assert [heard.value(slot) for slot in heard.slots] == ["king slim", "nineteen forty five"]
     assert carry_slots(said, "").slots == ()
+    written = carry_slots(heard, 'Trains to "Kings Lynn", after 19:45?')
+    assert [written.value(slot) for slot in written.slots] == ["Kings Lynn", "19:45"]
 
 
 def test_a_fitted_channel_repeats_its_recogniser_and_backs_off_to_sound(cli, tmp_path):

@@ -66,7 +66,7 @@ def build_parser() -> ArgumentParser:
         help="for the models and the report (default: %(default)s)",
     )
     add("--encoder", metavar="ID", help="as for train")
-    add("--steps", type=int, metavar="N", help="as for train")
+    add("--steps", type=int, metavar="N", help="training steps for each model (default: 300)")
 
     add, sub = command(
         "train",

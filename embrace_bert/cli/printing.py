@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from embrace_bert.evaluation.metrics import shown_metrics
+from embrace_bert.evaluation.verdict import PHRASES, percent, points
 from embrace_bert.quiet import printable
 from perturbation_aug.utterance import Row
 
@@ -45,20 +47,9 @@ def prediction(row: Row) -> str:
     return printable(f"{row['text']} -> {_meaning(row, True)}{' [truncated]' * row['truncated']}").replace("\n", "\\n")
 
 
-def _metric_titles(results: Iterable[Mapping[str, Any]]) -> dict[str, str]:
-    from embrace_bert.evaluation.metrics import METRICS
-
-    present = {name for result in results for name in result}
-    if not {"accuracy", "slot_f1"} <= present and "accuracy" in present:
-        present.discard("utterance_accuracy")  # it equals the accuracy
-    return {name: title for name, title in METRICS.items() if name in present}
-
-
 def trained(record: Mapping[str, Any], output: Path) -> None:
-    from embrace_bert.evaluation.verdict import percent
-
     if results := record["validation"]:
-        titles, names = _metric_titles(results.values()), {"as_given": "as given", "noisy": "with the training noise"}
+        titles, names = shown_metrics(results.values()), {"as_given": "as given", "noisy": "with the training noise"}
         table(
             [f"{record['validation_rows']} validation rows", *titles.values()],
             [[names[name], *(percent(scores.get(key)) for key in titles)] for name, scores in results.items()],
@@ -67,10 +58,8 @@ def trained(record: Mapping[str, Any], output: Path) -> None:
 
 
 def report(found: Mapping[str, Any]) -> None:
-    from embrace_bert.evaluation.verdict import PHRASES, percent, points
-
     conditions, metric = found["conditions"], found["metric"]
-    titles, rows = _metric_titles(conditions.values()), []
+    titles, rows = shown_metrics(conditions.values()), []
     for name, result in conditions.items():
         cells = [
             name,
@@ -111,8 +100,6 @@ def report(found: Mapping[str, Any]) -> None:
 
 
 def demo(found: Mapping[str, Any], only: Mapping[str, list[list[Row]]], output: Path) -> None:
-    from embrace_bert.evaluation.verdict import percent
-
     real = found["conditions"]["as_given"]
     say(
         "\n"
@@ -121,7 +108,7 @@ def demo(found: Mapping[str, Any], only: Mapping[str, list[list[Row]]], output: 
     )
     table(
         ["", "Without noise", "With noise"],
-        [[title, percent(real["baseline"][key]), percent(real[key])] for key, title in _metric_titles([real]).items()],
+        [[title, percent(real["baseline"][key]), percent(real[key])] for key, title in shown_metrics([real]).items()],
     )
     for name, shown in (("with-noise", 3), ("without-noise", 1)):
         say(

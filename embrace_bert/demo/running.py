@@ -13,6 +13,7 @@ from embrace_bert.serving.loading import load
 from embrace_bert.training.job import train
 from perturbation_aug.utterance import Row
 
+STEPS = 300  # fewer than `train` would take, to keep the wait short
 MODELS = {"without-noise": "none", "with-noise": "voice"}
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ def run_demo(output: Path, **settings: Any) -> tuple[dict[str, Any], dict[str, l
     with whole_folder(output, "demo") as folder:
         for name, noise in MODELS.items():
             logger.info("Training the model %s.", name.replace("-", " "))
-            train(SAMPLE / "train.jsonl", folder / name, noise=noise, validate=False, **settings)
+            train(SAMPLE / "train.jsonl", folder / name, noise=noise, validate=False, **{"steps": STEPS} | settings)
         logger.info("Scoring both on %d real transcripts.", len(rows))
         report = evaluate(
             folder / "with-noise", SAMPLE / "test.jsonl", baseline=folder / "without-noise", html=folder / "report.html"

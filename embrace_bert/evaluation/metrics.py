@@ -1,7 +1,8 @@
 """The metrics, as plain functions of gold rows and predictions. All are fractions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,14 @@ METRICS = {
     "utterance_accuracy": "Whole utterance",
 }
 RESAMPLES = 1000
+
+
+def shown_metrics(results: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """The titles of the metrics in `results`. With no slots, whole-utterance accuracy would repeat the accuracy."""
+    present = {name for result in results for name in result}
+    if "accuracy" in present and "slot_f1" not in present:
+        present.discard("utterance_accuracy")
+    return {name: title for name, title in METRICS.items() if name in present}
 
 
 def spans(row: Row) -> set[Slot]:
@@ -99,7 +108,10 @@ class Tally:
     def resampled(self) -> dict[str, np.ndarray]:
         """Each metric on bootstrap samples. Tallies of one length get the same samples, so differences are paired."""
         samples = [self.metrics(weights) for weights in bootstrap_weights(len(self.gold))]
-        return {name: np.array([sample[name] for sample in samples]) for name in samples[0]}
+        found = {name: np.array([sample[name] for sample in samples]) for name in samples[0]}
+        if "macro_f1" in found:  # samples lose rare labels, which would put the interval below the score
+            found["macro_f1"] = (found["macro_f1"] - found["macro_f1"].mean() + self.metrics()["macro_f1"]).clip(0, 1)
+        return found
 
 
 def bootstrap_weights(rows: int) -> Iterator[np.ndarray]:

@@ -1,15 +1,17 @@
 """The report as one HTML file that needs no network."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from dataset_scripts.outputs import whole_file
 from embrace_bert.evaluation.explaining import changes
-from embrace_bert.evaluation.metrics import METRICS
+from embrace_bert.evaluation.metrics import shown_metrics
 from embrace_bert.evaluation.plot import layout
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
 from perturbation_aug.utterance import Row
@@ -45,6 +47,11 @@ def _lines(failure: Mapping[str, Any]) -> list[tuple[str, Any]]:
     return lines + ([("Found", _marked(predicted, ()))] if predicted["slots"] != given["slots"] else [])
 
 
+def _breakable(name: str) -> Markup:
+    """Let a long name wrap after its dots and underscores. `join` escapes the parts."""
+    return Markup("<wbr>").join(re.split(r"(?<=[._/+])", name))
+
+
 def write_page(report: Mapping[str, Any], path: Path) -> None:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -53,15 +60,12 @@ def write_page(report: Mapping[str, Any], path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"percent": percent, "points": points, "lines": _lines}
-    conditions = report["conditions"]
+    templates.filters |= {"percent": percent, "points": points, "lines": _lines, "breakable": _breakable}
     page = templates.get_template("page.html.jinja").render(
         report,
         plot=layout(report),
         phrase=PHRASES[report["metric"]],
-        metrics={
-            name: title for name, title in METRICS.items() if any(name in result for result in conditions.values())
-        },
+        metrics=shown_metrics(report["conditions"].values()),
     )
     with whole_file(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

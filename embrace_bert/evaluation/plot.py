@@ -13,7 +13,8 @@ def layout(report: Mapping[str, Any]) -> dict[str, Any]:
     placed = {
         name: result
         for name, result in report["conditions"].items()
-        if result["word_error_rate"] is not None and metric in result
+        # Added clauses count as word errors, and would squeeze the rest into a corner.
+        if result["word_error_rate"] is not None and metric in result and name != "irrelevant"
     }
     if len(placed) < 2:
         return {}

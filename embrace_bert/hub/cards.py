@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from embrace_bert.evaluation.metrics import METRICS
+from embrace_bert.evaluation.metrics import METRICS, shown_metrics
 from embrace_bert.training.record import RunRecord
 
 
@@ -69,7 +69,6 @@ def model_card(
                 ],
             }
         ]
-    shown = {metric: title for metric, title in METRICS.items() if any(metric in scores for scores in results.values())}
     return render(
         "model_card.md.jinja",
         header,
@@ -77,6 +76,6 @@ def model_card(
         name=name,
         folder=name if re.fullmatch(r"[^\W_]+([-._][^\W_]+)*", name) else "path/to/checkpoint",
         results=results,
-        metrics=shown,
+        metrics=shown_metrics(results.values()),
         command=command,
     )

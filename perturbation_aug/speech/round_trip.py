@@ -11,7 +11,7 @@ from perturbation_aug.bio import from_tags
 from perturbation_aug.channel.alignment import align_words
 from perturbation_aug.errors import unknown
 from perturbation_aug.speech.engines import RECOGNISERS, SPEAKERS, Recogniser, Speaker, whisper
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.utterance import Row, Slot, Utterance
 
 
 def carry_slots(said: Utterance, transcript: str) -> Utterance:
@@ -28,7 +28,15 @@ def carry_slots(said: Utterance, transcript: str) -> Utterance:
             else:
                 tags.append(("I-" if word.slot in opened else "B-") + said.slots[word.slot].name)
                 opened.add(word.slot)
-    return from_tags(tokens, tags, transcript)
+    marked = from_tags(tokens, tags, transcript)
+    return Utterance(transcript, tuple(_without_marks(slot, marked.value(slot)) for slot in marked.slots))
+
+
+def _without_marks(slot: Slot, value: str) -> Slot:
+    """The punctuation of the sentence is no part of a slot."""
+    bare = value.strip('.,;:!?"()“”¿¡ ') or value
+    start = slot.start + value.index(bare)
+    return Slot(slot.name, start, start + len(bare))
 
 
 def _own_speaker(speak: Callable[[str], np.ndarray], text: str, voice: str, rng: Random) -> np.ndarray:
