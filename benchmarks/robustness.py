@@ -27,6 +27,11 @@ from perturbation_aug.utterance import Row
 
 Rows = Callable[[], list[Row]]
 RECOGNISERS = ("clean", "witai", "sphinx")
+ENCODERS = {
+    "bert-tiny": "google/bert_uncased_L-2_H-128_A-2",
+    "minilm-l12": "sentence-transformers/all-MiniLM-L12-v2",
+    "distilbert": "distilbert/distilbert-base-uncased",
+}
 RADDLE = ("clean", "speech", "paraphrase", "verbose", "simplify")
 
 
@@ -99,6 +104,11 @@ def runs(logs: Path) -> Iterator[tuple[str, Run]]:
                 f"snips-{size}/{name}/0",
                 Run(rows, held_out, None if settings is None else settings | {"validate": False}),
             )
+    for name, encoder in ENCODERS.items():
+        yield (
+            f"snips-30/{name}/0",
+            Run(read("snips:clean:train", slice(30), shuffled=True), held_out, {"encoder": encoder, "validate": False}),
+        )
 
 
 def measure(name: str, run: Run) -> dict[str, Any]:

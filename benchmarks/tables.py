@@ -58,6 +58,24 @@ def robustness(title: str, metric: str, patterns: dict[str, str], tests: list[st
     return markdown([title, *tests], [row for row in rows if set(row[1:]) != {MISSING}])
 
 
+def encoders() -> str:
+    rows = [
+        [
+            name,
+            *(figure(f"snips-30/{run}", test, "accuracy") for test in ("clean", "witai", "sphinx")),
+            str(found["cpu_seconds"]),
+        ]
+        for run, name in {
+            "bert-tiny": "BERT, 2 layers of 128",
+            "default": "MiniLM-L6 (the default)",
+            "minilm-l12": "MiniLM-L12",
+            "distilbert": "DistilBERT",
+        }.items()
+        for found in runs("robustness", f"snips-30/{run}/0")
+    ]
+    return markdown(["Encoder", "clean", "witai", "sphinx", "CPU seconds"], rows)
+
+
 def certainty() -> str:
     rows = [
         [
@@ -186,6 +204,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "headline": lambda: intents(False),
     "intents": lambda: intents(True),
     "certainty": certainty,
+    "encoders": encoders,
     "snips-slots": lambda: "\n\n".join(
         robustness(title, metric, {"embrace-bert": "snips-slots/default"}, ["clean", "typing"])
         for title, metric in (("Snips slot F1", "slot_f1"), ("Its intent accuracy", "accuracy"))

@@ -48,7 +48,7 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
             if applies:
                 found[kind].append(f"row {total}: {text[:80]}")
         first_labels[key] = earlier or label
-    if not labels:
+    if slots and not labels:
         found.pop("unlabelled", None)
     found["conflicts"] = [f"{key[:80]}: {', '.join(sorted(names))}" for key, names in conflicts.items()]
     found["similar_labels"] = _differing_in_case(labels) + _differing_in_case(slots)
@@ -89,6 +89,6 @@ _MESSAGES = {
     "rare_labels": f"Rare labels or slots, with fewer than {RARE} examples",
     "duplicates": "Duplicate rows, apart from case and punctuation",
     "too_long": "Rows too long for the model; it reads only their start",
-    "unlabelled": "Rows with no label",
+    "unlabelled": "Rows with no label; if a column holds it, name that with --label-column",
     "empty": "Rows with an empty text",
 }

@@ -125,7 +125,7 @@ def _as_text(value: Any, what: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, int | float):
-        return json.dumps(value)
+        return json.dumps(value).removesuffix(".0")  # a data frame turns 3 into 3.0 where a value is missing
     raise UserError(f"{what} must be one string, but is {_describe(value)}. Write it in quotes.")
 
 

@@ -4,13 +4,15 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from dataset_scripts.corpora import CORPORA
-from dataset_scripts.corpora.build import stored_configs
-from dataset_scripts.formats import FORMATS, extension, rasa, read_path
+from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs
+from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.parquet import with_class_names
+from dataset_scripts.outputs import refuse_same
 from dataset_scripts.rows import Located, ReadOptions, checked
 from perturbation_aug.errors import UserError, quoted, unknown
 from perturbation_aug.utterance import Row
@@ -18,9 +20,6 @@ from perturbation_aug.utterance import Row
 Data = str | os.PathLike[str] | Iterable[Any]
 
 logger = logging.getLogger(__name__)
-_SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
-    ("dev", "val", "valid", "validation"), "validation"
-)
 
 
 class Source:
@@ -61,35 +60,55 @@ class Source:
         source.__dict__.update(vars(data if isinstance(data, cls) else cls(data)), default_split=default_split)
         return source
 
+    def beside(self, data: Data, default_split: str) -> "Source":
+        """Other data of the same command, read with these options if they fit it."""
+        other = Source.of(Source(data, **vars(self.options)), default_split)
+        try:
+            next(iter(other))
+        except UserError:
+            return Source.of(data, default_split)
+        return other
+
     def __iter__(self) -> Iterator[Row]:
+        return self._rows(self._chosen_split())
+
+    def refuse_as_output(self, output: Path) -> None:
+        """Stop where writing `output` would replace a file that these rows come from."""
+        if isinstance(self.data, str) and os.path.exists(self.data) and output.exists():
+            split = self._chosen_split()
+            for path in [self.data, *(split if isinstance(split, Files) else ())]:
+                refuse_same(path, output)
+
+    def _chosen_split(self) -> Any:
         splits = self._splits()
         if self.split or len(splits) == 1:
             name = self.split or next(iter(splits))
-            name = name if name in splits else _SPLIT_NAMES.get(name, name)
+            name = name if name in splits else SPLIT_NAMES.get(name, name)
             if name not in splits:
                 raise UserError(f"{self.name}: {unknown('split', name, splits)}")
         elif (name := self.default_split) in splits:
             logger.info('%s has the splits %s; reading "%s".', self.name, quoted(splits), name)
         else:
             raise UserError(f"{self.name} has the splits {quoted(splits)}.\n  Pick one with --split.")
-        return self._rows(splits[name])
+        return splits[name]
 
     def held_out_splits(self) -> dict[str, Iterator[Row]]:
         """The splits beside the one that is read."""
         splits = self._splits()
-        chosen = _SPLIT_NAMES.get(self.split or "", self.split) or self.default_split
+        chosen = SPLIT_NAMES.get(self.split or "", self.split) or self.default_split
         return {name: self._rows(split) for name, split in splits.items() if name != chosen and len(splits) > 1}
 
     def _rows(self, split: Any) -> Iterator[Row]:
-        empty = True
-        for row in checked(self._records(split), self.options):
-            empty = False
-            yield row
-        if empty:
+        rows = checked(self._records(split), self.options)
+        first = list(islice(rows, 100))
+        if not first:
             raise UserError(f"{self.name} has no rows.\n  Add at least one utterance; in a table, below the header.")
+        _warn_of_odd_references(first, self.name)
+        yield from first
+        yield from rows
 
     def _records(self, split: Any) -> Iterator[Located]:
-        if isinstance(split, _Files):
+        if isinstance(split, Files):
             return (record for path in split for record in read_path(path, self.options))
         if callable(split):
             split = split()
@@ -112,10 +131,10 @@ class Source:
         if not isinstance(self.data, str):
             return self.data if isinstance(self.data, Mapping) else {self.split or "train": self.data}
         path = Path(self.data)
-        if self.data in CORPORA and not path.is_file() and not (path.is_dir() and _folder_configs(path)):
+        if self.data in CORPORA and not path.is_file() and not (path.is_dir() and folder_configs(path)):
             return self._pick_config(CORPORA[self.data].configs)
         if path.is_dir():
-            if configs := _folder_configs(path):
+            if configs := folder_configs(path):
                 return self._pick_config(configs)
             raise UserError(
                 f"{path} holds no data.\n"
@@ -124,7 +143,7 @@ class Source:
         if path.exists():
             if self.config or self.split or self._picks:
                 raise UserError(f"{path} is one file, and has no configs or splits.\n  Leave out --config and --split.")
-            return {"train": _Files([path])}
+            return {"train": Files([path])}
         if (
             re.fullmatch(r"\w[\w.-]*/[\w.-]+", self.data)
             and extension(path) not in FORMATS
@@ -152,31 +171,12 @@ class Source:
             ) from None
 
 
-class _Files(list[Path]):
-    """The paths that make up one split."""
-
-
-def _folder_configs(folder: Path) -> dict[str, dict[str, _Files]]:
-    if configs := stored_configs(folder):
-        return {name: {split: _Files(paths) for split, paths in splits.items()} for name, splits in configs.items()}
-    if (folder / "seq.in").is_file() or rasa.nlu_files(folder):
-        return {"default": {"train": _Files([folder])}}
-    splits: dict[str, _Files] = {}
-    found = [
-        path
-        for path in sorted(folder.iterdir())
-        if not path.name.startswith(".") and (extension(path) in FORMATS or (path / "seq.in").is_file())
-    ]
-    for path in found:
-        stem = path.name.lower().split(".")[0]
-        words = [_SPLIT_NAMES[word] for word in re.split(r"[-_ ]", stem) if word in _SPLIT_NAMES]
-        name = words[0] if len(words) == 1 else stem
-        if name in splits and not re.search(r"\d-of-\d", stem):
-            if stem in splits or stem in _SPLIT_NAMES:
-                raise UserError(
-                    f"{splits[name][0]} and {path} could each be the {name} split.\n"
-                    "  Give one of them in place of the folder."
-                )
-            name = stem
-        splits.setdefault(name, _Files()).append(path)
-    return {"default": splits} if splits else {}
+def _warn_of_odd_references(rows: list[Row], name: str) -> None:
+    """A column of ticket numbers may be called "reference" too."""
+    pairs = [(row["text"].lower().split(), row["reference"].lower().split()) for row in rows if "reference" in row]
+    if len(pairs) >= 5 and sum(not set(heard).isdisjoint(said) for heard, said in pairs) < len(pairs) / 10:
+        logger.warning(
+            '%s: the column "reference" is taken for what was really said, but shares almost no words with the texts. '
+            "If it holds something else, rename it.",
+            name,
+        )

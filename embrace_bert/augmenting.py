@@ -13,7 +13,7 @@ from typing import Any
 
 from dataset_scripts.sources import Data, Source
 from embrace_bert.progress import progress
-from embrace_bert.training.recipe import DEFAULT_ENCODER
+from embrace_bert.training.recipe import DEFAULT_ENCODER, check_pssat_settings
 from perturbation_aug.errors import UserError
 from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.pssat.consistency import ConsistencyFilter
@@ -82,11 +82,10 @@ def augment(
     """
     if copies < 1 or num_proc < 1:
         raise UserError("--copies and --num-proc must be at least 1.")
+    check_pssat_settings(noise, checkpoint, filter)
     source = Source.of(data)
     if noise == "pssat":
         return iter(pssat_rows(list(source), checkpoint, filter, encoder, copies, seed))
-    if checkpoint or not filter:
-        raise UserError("--checkpoint and --no-filter belong to PSSAT.\n  Add --noise pssat, or leave them out.")
     rows = iter(source)
     pool = list(islice(rows, POOL_SIZE))
     transform = Augment(noise, pool=pool, copies=copies, seed=seed)

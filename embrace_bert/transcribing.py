@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from dataset_scripts.formats import output_format, write_rows
-from dataset_scripts.outputs import refuse_same
 from dataset_scripts.sources import Data, Source
 from embrace_bert.augmenting import in_chunks
 from embrace_bert.progress import progress
@@ -52,7 +51,7 @@ def transcribe(
     Gives the number of `rows`, the `word_error_rate`, and the `lost_slots` of which nothing was heard.
     """
     source, output = Source.of(data), Path(output)
-    refuse_same(source.data, output)
+    source.refuse_as_output(output)
     if not output_format(output).has_columns:
         raise UserError(f"the format of {output} cannot hold each row's reference.\n  Write .jsonl, .csv or .parquet.")
     rows, trip = list(source), RoundTrip.through(speaker, recogniser, voices, seed)

@@ -37,7 +37,14 @@ _PIECE = re.compile(
     r"|(?P<sign>[&%+@°$€£])|(?P<minus>^-(?=[0-9]))"
 )
 
-NUMBER_WORDS = frozenset([*_SMALL, *_TENS, *_ORDINALS.values(), *(name for _, name in _SCALES)])
+_CARDINALS = [*_SMALL, *_TENS, *(name for _, name in _SCALES)]
+
+
+def _ordinal(word: str) -> str:
+    return _ORDINALS.get(word) or re.sub("y$", "ie", word) + "th"
+
+
+NUMBER_WORDS = frozenset([*_CARDINALS, *map(_ordinal, _CARDINALS), "once", "twice", "half", "quarter", "dozen"])
 
 
 def say(word: str, rng: Random | None = None) -> str:
@@ -76,7 +83,7 @@ def _say_piece(match: re.Match[str], rng: Random | None) -> str:
         readings = _times(int(match["hour"]), int(match["minute"]))
     elif match["ordinal"]:
         *head, last = cardinal(int(match["ordinal"])).split()
-        readings = [" ".join([*head, _ORDINALS.get(last) or re.sub("y$", "ie", last) + "th"])]
+        readings = [" ".join([*head, _ordinal(last)])]
     else:
         readings = _numbers(match["whole"].replace(",", ""))
     words = rng.choice(readings) if rng else readings[0]
@@ -104,10 +111,13 @@ def _numbers(digits: str) -> list[str]:
 
 def _times(hour: int, minute: int) -> list[str]:
     this, following = cardinal(hour % 12 or 12), cardinal(hour % 12 + 1)
-    half_day = "a m" if hour % 24 < 12 else "p m"
+    evening = 12 < hour < 24  # "7:30" may be followed by "pm", so it says nothing of the half of the day
     if minute == 0:
-        return [f"{cardinal(hour)} o'clock", _pair(hour, 0), f"{this} o'clock", f"{this} {half_day}"]
-    readings = [_pair(hour, minute), _pair(hour, minute), f"{_pair(hour % 12 or 12, minute)} {half_day}"]
+        return [
+            f"{cardinal(hour)} o'clock",
+            *([_pair(hour, 0), f"{this} o'clock", f"{this} p m"] if evening else [this]),
+        ]
+    readings = [_pair(hour, minute), _pair(hour, minute), _pair(hour % 12 or 12, minute) + " p m" * evening]
     if minute % 5 == 0:
         amount = min(minute, 60 - minute)
         words = {15: "quarter", 30: "half"}.get(amount) or cardinal(amount)

@@ -19,6 +19,11 @@ def generator(seed: int, index: object, copy: int) -> Random:
     return Random(f"{seed}:{index}:{copy}")
 
 
+def is_augmented(row: Row) -> bool:
+    """Users have columns named "noise" and "source" too, but their sources are seldom row numbers."""
+    return bool(row.get("noise")) and str(row.get("source")).isdigit()
+
+
 def slots_feature() -> Any:
     from datasets import List, Value
 
@@ -102,6 +107,8 @@ class Transform(ABC):
 
     def _write(self, row: Row, utterance: Utterance) -> Row:
         made = utterance.into(row) if "text" in row else dict(row)
+        if row.get("nbest") and made.get("text") != row.get("text"):
+            made["nbest"] = [utterance.text]  # the old hypotheses would give the clean text away
         if column := tag_column(row):
             made["tokens"], tags = to_tags(utterance)
             if self.tag_names is not None and (missing := set(tags).difference(self.tag_names)):

@@ -67,7 +67,14 @@ class Utterance:
         """Copy `row` with this text and these slots. A row without slot annotation stays without."""
         if row.get("slots") is None:
             return {**row, "text": self.text}
-        return {**row, "text": self.text, "slots": [slot._asdict() for slot in self.slots]}
+        slots = [slot._asdict() for slot in self.slots]
+        old = sorted(row["slots"], key=lambda slot: slot["start"])
+        if len(slots) >= len(old):  # no slot was lost, so each keeps its other fields
+            for at, before in enumerate(old):
+                slots[at] = before | slots[at]
+                if before.get("value") == row["text"][before["start"] : before["end"]]:
+                    slots[at]["value"] = self.value(self.slots[at])
+        return {**row, "text": self.text, "slots": slots}
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

@@ -86,6 +86,11 @@ def test_an_output_that_is_the_input(command, cli, data, tmp_path):
     assert files(tmp_path) == before
 
 
+def test_an_output_that_is_a_split_of_the_input(cli, tmp_path):
+    split = write_jsonl(tmp_path / "train.jsonl", ROWS)
+    assert "both the input and the output" in cli("augment", tmp_path, "-o", split, status=2).err
+
+
 def test_train_never_replaces_a_folder_that_it_did_not_write(cli, data, encoder):
     assert "not a checkpoint" in cli("train", data, "-o", encoder, status=2).err
 

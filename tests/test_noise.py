@@ -66,9 +66,9 @@ def test_every_noise_maps_a_dataset_whatever_the_batch(noise):
 def test_rewording_keeps_negations_and_numbers(name):
     for seed in range(30):
         words = replace(PRESETS[name], rate=1)(
-            Utterance("do not book two 5 don't never please"), Random(seed)
+            Utterance("do not book two 5 don't never havent tenth please"), Random(seed)
         ).text.split()
-        assert {"not", "two", "5", "don't", "never"} <= set(words)
+        assert {"not", "two", "5", "don't", "never", "havent", "tenth"} <= set(words)
 
 
 def test_voice_reads_like_a_transcript_and_varies_in_strength():
@@ -139,6 +139,16 @@ def test_a_users_source_column_survives():
         "source": 0,
         "noise": "none",
     }
+
+
+def test_a_noisy_row_keeps_its_slots_fields_but_not_its_hypotheses():
+    row = {
+        "text": "To NYC",
+        "nbest": ["To NYC", "to nice"],
+        "slots": [{"name": "city", "start": 3, "end": 6, "value": "New York"}],
+    }
+    noisy = next(augment([row], "spoken"))
+    assert (noisy["nbest"], noisy["slots"]) == (["to nyc"], row["slots"])
 
 
 def test_shards_give_the_rows_of_one_run():

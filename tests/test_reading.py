@@ -135,6 +135,27 @@ def test_a_folder_of_splits(tmp_path):
         list(Source.of(tmp_path, "test"))
 
 
+def test_shards_are_all_read_and_rival_files_are_not_guessed_at(tmp_path):
+    for name, row in zip(("train_1", "train_2"), ROWS, strict=True):
+        write_jsonl(tmp_path / f"{name}.jsonl", [row])
+    assert list(Source(tmp_path)) == ROWS
+    write_jsonl(tmp_path / "train_real.jsonl", ROWS)
+    with pytest.raises(UserError, match=r"(?s)train_real.*--split"):
+        list(Source(tmp_path))
+
+
+def test_whole_numbers_are_one_label():
+    assert {row["label"] for row in Source([{"text": "a", "label": label} for label in (1, 1.0, "1")])} == {"1"}
+
+
+def test_check_warns_of_misread_columns(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("Frage,topic,reference\n" + "where is it,track,TICKET-1\n" * 5)
+    result = cli(
+        "check", tmp_path / "a.csv", "--text-column", "Frage", "--test", write_jsonl(tmp_path / "b.jsonl", ROWS)
+    )
+    assert "--label-column" in result.out and '"reference"' in result.err
+
+
 def test_a_dataset_and_its_parquet_file_give_class_names(tmp_path):
     dataset = datasets.Dataset.from_list(ROWS).class_encode_column("label")
     dataset.to_parquet(tmp_path / "a.parquet")

@@ -22,6 +22,13 @@ def test_word_error_rate_agrees_with_jiwer(pairs):
     assert word_error_rate(pairs) == pytest.approx(jiwer.wer(*map(list, zip(*pairs, strict=True))))
 
 
+def test_no_reading_of_a_time_is_an_error():
+    assert (
+        word_error_rate(("At 19:45?", heard) for heard in ("at quarter to eight", "at nineteen forty five", "at 19:45"))
+        == 0
+    )
+
+
 def test_slots_carry_over_by_sound():
     said = Utterance("Trains to Kings Lynn after 19:45", (Slot("city", 10, 20), Slot("time", 27, 32)))
     heard = carry_slots(said, "uh train two king slim laughter nineteen forty five")

@@ -108,6 +108,18 @@ def test_the_gate_further_transcripts_and_a_function_by_name(cli, tmp_path):
     assert "fraction" in cli(*arguments, "90", status=2).err
 
 
+def test_the_verdict_compares_transcripts_with_their_own_references():
+    report = evaluate(keyword, [{"text": "weather", "label": "music"}], transcripts=[HEARD], noise=[])
+    assert "accuracy is 50.0%, against 100.0% on clean text" in report["verdict"]
+
+
+def test_logs_with_gaps_and_columns_named_like_ours():
+    rows = [row | {"source": "app", "noise": "street"} for row in [*HEARD, {"text": "play", "label": "music"}]]
+    scores = [{"label": "music", "score": 0.1}, {"label": "weather", "score": 0.9}]
+    given = evaluate(lambda text: scores, rows, noise=[])["conditions"]["as_given"]
+    assert (given["noise"], given["word_error_rate"], given["accuracy"]) == ("real", None, 0.6)
+
+
 def test_a_failing_function_is_reported_with_its_text():
     with pytest.raises(UserError, match=r"Weather today.*ZeroDivisionError"):
         evaluate(lambda text: 1 / 0, HEARD)

@@ -74,6 +74,10 @@ def test_words_as_spoken(written, said):
     assert say(written) == said
 
 
+def test_a_time_never_gets_the_wrong_half_of_the_day():
+    assert {say("7:00pm", Random(seed)) for seed in range(40)} == {"seven o'clock pm", "seven pm"}
+
+
 def test_a_time_has_several_readings():
     assert {say("19:45", Random(seed)) for seed in range(40)} == {
         "nineteen forty five",

@@ -63,6 +63,7 @@ def test_convert_names_what_would_be_lost_and_keeps_the_old_file(cli, tmp_path):
     (tmp_path / "out.conll").write_text("old")
     assert '"speaker"' in cli("convert", data, "-o", tmp_path / "out.conll", status=2).err
     assert (tmp_path / "out.conll").read_text() == "old"
+    assert "Did you mean" in cli("convert", data, "-o", tmp_path / "out.csv", "--drop", "speakr", status=2).err
     cli("convert", data, "-o", tmp_path / "out.conll", "--drop", "speaker")
     assert (tmp_path / "out.conll").read_text() == "hi\tO\n\n"
 

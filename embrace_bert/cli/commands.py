@@ -22,15 +22,17 @@ _READING = ("config", "split", "text_column", "label_column", "encoding")
 
 def run(command: str, options: dict[str, Any]) -> int:
     reading = {name: options.pop(name) for name in _READING if name in options}
-    inputs = [options.get(name) for name in ("data", "train", "noise", "checkpoint", "encoder", "base", "transcripts")]
-    for output in filter(None, map(options.get, ("output", "html"))):
-        for given in inputs:
-            for path in given if isinstance(given, list) else [given]:
-                refuse_same(path, output)
     if command == "predict" and not options.get("texts"):
         options.setdefault("data", "-")
     if "data" in options:
-        options["data"] = Source(options["data"], **reading)
+        split = "test" if command in ("predict", "evaluate", "export") else "train"
+        options["data"] = Source.of(Source(options["data"], **reading), split)
+    if output := options.get("output") or options.get("html"):
+        if "data" in options:
+            options["data"].refuse_as_output(output)
+        for given in map(options.get, ("train", "noise", "checkpoint", "encoder", "base", "transcripts")):
+            for path in given if isinstance(given, list) else [given]:
+                refuse_same(path, output)
     return globals()[command.replace("-", "_")](**options) or 0
 
 
@@ -62,7 +64,7 @@ def predict(
     elif Path(data.name).is_fifo() or Path(data.name).is_char_device():
         groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options)  # noqa: SIM115
     else:
-        groups = [iter(Source.of(data, "test"))]
+        groups = [iter(data)]
     predictor = load(model)
     for rows in groups:
         for prediction in predictor.stream(rows, min_score):
@@ -78,8 +80,8 @@ def evaluate(model: str, data: Source, as_json: bool = False, fail_under: Sequen
     if "html" in settings:
         check_file(settings["html"])
     if "train" in settings:
-        settings["train"] = Source(settings["train"], **vars(data.options))
-    settings["transcripts"] = [Source(name, **vars(data.options)) for name in settings.get("transcripts", ())]
+        settings["train"] = data.beside(settings["train"], "train")
+    settings["transcripts"] = [data.beside(name, "test") for name in settings.get("transcripts", ())]
     report = evaluate(model, data, **settings)
     if as_json:
         print(json.dumps(report, indent=1))
@@ -94,7 +96,12 @@ def evaluate(model: str, data: Source, as_json: bool = False, fail_under: Sequen
 
 
 def _without(rows: Iterable[Row], columns: Sequence[str]) -> Iterable[Row]:
-    return ({name: value for name, value in row.items() if name not in columns} for row in rows) if columns else rows
+    seen: dict[str, Any] = {}
+    for row in rows:
+        seen |= row
+        yield {name: value for name, value in row.items() if name not in columns}
+    if seen and (absent := [name for name in columns if name not in seen]):
+        raise unknown("column", absent[0], seen)
 
 
 def augment(data: Source, output: Path, **settings: Any) -> None:
@@ -110,11 +117,7 @@ def check(data: Source, test: str | None = None, as_json: bool = False) -> None:
     from dataset_scripts.inspection import inspect_rows
 
     rows = iter(data)
-    held_out = (
-        data.held_out_splits()
-        if test is None
-        else {"test": iter(Source.of(Source(test, **vars(data.options)), "test"))}
-    )
+    held_out = data.held_out_splits() if test is None else {"test": iter(data.beside(test, "test"))}
     found = inspect_rows(rows, held_out)
     if as_json:
         print(json.dumps(found, indent=1))

@@ -10,7 +10,7 @@ from perturbation_aug.noise.contract import Noise
 from perturbation_aug.noise.presets import resolve
 from perturbation_aug.noise.voice import Voice
 from perturbation_aug.speech.round_trip import carry_slots
-from perturbation_aug.transform import generator
+from perturbation_aug.transform import generator, is_augmented
 from perturbation_aug.utterance import Row, Utterance
 
 DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "voice")
@@ -40,11 +40,19 @@ def _as_meant(row: Row) -> Row:
 
 
 def _given(name: str, rows: list[Row], otherwise: str) -> Condition:
-    referenced = any("reference" in row for row in rows)
-    if made_with := next((str(row["noise"]) for row in rows if row.get("noise") and "source" in row), None):
-        return Condition(name, "simulated", rows, None, made_with)
+    if all(map(is_augmented, rows)):
+        return Condition(name, "simulated", rows, None, str(rows[0]["noise"]))
+    referenced = sum("reference" in row for row in rows)
+    if 0 < referenced < len(rows):
+        logger.warning(
+            "%s: only %d of %d rows have a reference, so its word error rate is not measured.",
+            name,
+            referenced,
+            len(rows),
+        )
     noise = "real" if referenced or any("nbest" in row for row in rows) else otherwise
-    return Condition(name, noise, rows, list(map(_as_meant, rows)) if referenced else rows if noise == "none" else None)
+    known = referenced == len(rows) or noise == "none"
+    return Condition(name, noise, rows, list(map(_as_meant, rows)) if known else None)
 
 
 def _noises(names: Sequence[str] | None, clean: list[Row]) -> Iterator[tuple[str, str, Noise]]:

@@ -29,7 +29,6 @@ from perturbation_aug.utterance import Row
 Model = str | Path | Predictor | Callable[[str], Any]
 
 logger = logging.getLogger(__name__)
-_PARTS_OF_VOICE = {"voice", "spoken", "fillers", "word-del", "mishear", "typing"}
 
 
 class _Scored:
@@ -60,11 +59,12 @@ class _Scored:
         return [self._answers[key] for key in keys]
 
     def trained_on(self, preset: str | None, has_slots: bool) -> bool:
-        noise = self.predictor.trained_with
-        return preset is not None and (
-            preset == noise
-            or (noise == "voice" and (preset in _PARTS_OF_VOICE or (has_slots and preset == "irrelevant")))
-        )
+        seen = set((self.predictor.trained_with or "").replace("voice-en", "voice").split("+"))
+        if "voice" in seen:
+            seen |= {"voice-en", "spoken", "fillers", "word-del", "mishear"}
+        if "voice" in seen or any(name.endswith(".json") for name in seen):  # training adds variety to these
+            seen |= {"spoken", "typing", *(("irrelevant", "word-del", "swap-values") if has_slots else ())}
+        return preset is not None and not seen.isdisjoint(preset.split("+"))
 
 
 def evaluate(
@@ -161,6 +161,7 @@ def _score(condition: Condition, model: _Scored, rival: _Scored | None) -> dict[
             float(rates[0]),
             interval(np.array(rates[1:])),
         )
+        result["on_clean"] = Tally.of(clean, model(clean)).metrics()
     if rival is not None:
         result["baseline"] = _compare(condition, metrics, samples, rival)
     noisy = clean is not None and condition.noise != "none"

@@ -26,14 +26,15 @@ def summarise(report: Mapping[str, Any]) -> dict[str, str]:
     scored = {name: result for name, result in conditions.items() if metric in result}
     real = [name for name, result in scored.items() if result["noise"] == "real"]
     focus = min(real or (["voice-30"] if "voice-30" in scored else list(scored)), key=lambda name: scored[name][metric])
-    result, clean = scored[focus], next((result for result in scored.values() if result["noise"] == "none"), None)
+    result = scored[focus]
+    clean = result.get("on_clean") if result["noise"] != "none" else None
     where = {"real": "real transcripts", "simulated": f"simulated noise ({focus})", "none": "the data as given"}[
         result["noise"]
     ]
     if result["word_error_rate"]:
         where += f" with a word error rate of {percent(result['word_error_rate'], 0)}%"
     verdict = f"On {where}, {PHRASES[metric]} is {percent(result[metric])}%"
-    verdict += f", against {percent(clean[metric])}% on clean text." if clean and clean is not result else "."
+    verdict += f", against {percent(clean[metric])}% on clean text." if clean else "."
     if metric in result.get("baseline", ()):
         difference, (low, high) = (
             result["baseline"]["difference"][metric],

@@ -35,30 +35,30 @@ def import_callable(name: str) -> Callable[..., Any]:
 
 
 class CallablePredictor(Predictor):
-    """The function gets a text, and gives a label, a row, Rasa's reply or a stock pipeline's.
-
-    Each text is asked once.
-    """
+    """The function gets a text, and gives a label, a row, Rasa's reply or a stock pipeline's."""
 
     def __init__(self, function: Callable[[str], Any], name: str) -> None:
         self._function, self._name = function, name
-        self._answers: dict[str, Row] = {}
 
     def answer(self, rows: Sequence[Row]) -> list[Row]:
-        for text in (row["text"] for row in rows):
-            if text not in self._answers:
-                try:
-                    self._answers[text] = _as_prediction(text, self._function(text))
-                except Exception as error:  # whatever the user's function raises
-                    reason = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
-                    raise UserError(f'{self._name} failed on the text "{text[:80]}": {reason}') from error
-        return [dict(self._answers[row["text"]]) for row in rows]
+        return [self._ask(row["text"]) for row in rows]
+
+    def _ask(self, text: str) -> Row:
+        try:
+            return _as_prediction(text, self._function(text))
+        except Exception as error:  # whatever the user's function raises
+            reason = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+            raise UserError(f'{self._name} failed on the text "{text[:80]}": {reason}') from error
 
 
 def _as_prediction(text: str, reply: Any) -> Row:
     if isinstance(reply, list):
         is_label = reply and isinstance(reply[0], Mapping) and "start" not in reply[0]
-        reply = reply[0] if is_label else {"slots": [{"name": slot.get("entity_group"), **slot} for slot in reply]}
+        reply = (
+            max(reply, key=lambda entry: entry.get("score", 0))
+            if is_label
+            else {"slots": [{"name": slot.get("entity_group"), **slot} for slot in reply]}
+        )
     if not isinstance(reply, Mapping):
         reply = {"label": reply.item() if hasattr(reply, "item") else reply}
     label: Any = reply.get("label", reply.get("intent"))

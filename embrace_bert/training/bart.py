@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, DataCollatorForSeq2Seq, Trainer, TrainingArguments
 
-from dataset_scripts.outputs import check_folder, refuse_same, whole_folder
+from dataset_scripts.outputs import check_folder, whole_folder
 from dataset_scripts.sources import Data, Source
 from embrace_bert.hub.cards import base_model, render
 from embrace_bert.training import running
@@ -65,7 +65,7 @@ def pretrain(
     `steps` is for each strategy, and defaults to one pass over the text.
     """
     source, output = Source.of(data), Path(output)
-    refuse_same(source.data, output)
+    source.refuse_as_output(output)
     check_folder(output, "PSSAT checkpoint")
     sentences = [words for row in source if len(words := clean_words(row["text"])) > 1]
     if not sentences:

@@ -7,7 +7,7 @@ from typing import Any
 
 from transformers import Trainer, TrainingArguments
 
-from dataset_scripts.outputs import check_folder, refuse_same, whole_folder
+from dataset_scripts.outputs import check_folder, whole_folder
 from dataset_scripts.sources import Data, Source
 from embrace_bert.augmenting import pssat_rows
 from embrace_bert.hub.cards import model_card
@@ -33,7 +33,7 @@ class TrainingJob:
     def __init__(self, data: Data, output: str | Path, **settings: Any) -> None:
         self._recipe = recipe = Recipe(**settings)
         self._output, self._source = Path(output), Source.of(data)
-        refuse_same(self._source.data, self._output)
+        self._source.refuse_as_output(self._output)
         check_folder(self._output, "checkpoint")
         self._rows = rows = list(self._source)
         self.model, self.tokenizer = new_model(rows, recipe)

@@ -10,6 +10,11 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 NOISE_AWARE = ("augmentation", "stability")
 
 
+def check_pssat_settings(noise: str | None, checkpoint: str | None, filter: bool) -> None:
+    if noise != "pssat" and (checkpoint or not filter):
+        raise UserError("--checkpoint and --no-filter belong to PSSAT.\n  Add --noise pssat, or leave them out.")
+
+
 @dataclass(frozen=True)
 class Recipe:
     """None means that the data decides. `docs/training.md` explains each setting."""
@@ -40,8 +45,7 @@ class Recipe:
                 raise UserError(
                     f"--{name.replace('_', '-')} must be above {above} and below 2**32, not {getattr(self, name)}."
                 )
-        if self.noise != "pssat" and (self.checkpoint or not self.filter):
-            raise UserError("--checkpoint and --no-filter belong to PSSAT.\n  Add --noise pssat, or leave them out.")
+        check_pssat_settings(self.noise, self.checkpoint, self.filter)
 
     def batch_size_for(self, rows: int) -> int:
         return self.batch_size or (16 if rows < 2000 else 32)

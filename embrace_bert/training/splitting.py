@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from dataset_scripts.inspection import sameness_key
+from perturbation_aug.transform import is_augmented
 from perturbation_aug.utterance import Row
 
 
@@ -22,11 +23,11 @@ def _families(rows: Sequence[Row]) -> list[list[int]]:
     for row, key in zip(rows, keys, strict=True):
         if "reference" in row:
             parent[root(sameness_key(row["reference"]))] = root(key)
-        if "noise" in row and "source" in row:
+        if is_augmented(row):
             parent[root(("source", str(row["source"])))] = root(key)
     # A file of originals followed by their noisy copies: `source` is then the original's row number.
     for number, (row, key) in enumerate(zip(rows, keys, strict=True)):
-        if not row.get("noise") and ("source", str(number)) in parent:
+        if not is_augmented(row) and ("source", str(number)) in parent:
             parent[root(("source", str(number)))] = root(key)
     families = defaultdict(list)
     for number, key in enumerate(keys):

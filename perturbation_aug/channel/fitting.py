@@ -1,9 +1,11 @@
 """Learn a channel from a recogniser's logs."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from random import Random
 
 from rapidfuzz.distance import Levenshtein
 
@@ -17,14 +19,16 @@ from perturbation_aug.utterance import Row
 logger = logging.getLogger(__name__)
 
 
-def spoken_words(text: str) -> list[str]:
-    return " ".join(map(say, text.split())).split()
+def spoken_words(text: str, rng: Random | None = None) -> list[str]:
+    return " ".join(say(word, rng) for word in text.split()).split()
 
 
 def word_errors(said: str, heard: str) -> tuple[int, int]:
-    """Word edits, and words said. Case, punctuation and how a number is written are not errors."""
-    reference = spoken_words(said)
-    return Levenshtein.distance(reference, spoken_words(heard)), len(reference)
+    """Word edits, and words said. Case and punctuation are no errors, and a number counts in its nearest reading."""
+    draws = [Random(seed) for seed in range(24)] if re.search(r"\d:\d|\d{4}", said) else []
+    transcript = spoken_words(heard)
+    readings = (spoken_words(said, rng) for rng in (None, *draws))
+    return min((Levenshtein.distance(reading, transcript), len(reading)) for reading in readings)
 
 
 def word_error_rate(logs: Iterable[tuple[str, str]]) -> float:

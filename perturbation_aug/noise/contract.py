@@ -10,7 +10,8 @@ from perturbation_aug.utterance import Utterance, Word
 Noise = Callable[[Utterance, Random], Utterance]
 
 _NEGATIONS = frozenset(
-    "no not never none nothing nobody neither nor without cannot nope dont doesnt didnt isnt cant wont 't".split()
+    "no not never none nothing nobody neither nor without cannot nope 't dont doesnt didnt isnt arent wasnt "
+    "werent cant couldnt wont wouldnt shouldnt mustnt havent hasnt hadnt aint".split()
 )
 
 

@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 PRESETS: dict[str, Noise] = {
     "none": Chain(()),
     "voice": Voice(),
+    "voice-en": Voice(),
     "typing": Typos(),
     "spoken": Speak(),
     "mishear": Mishear(),
@@ -60,7 +61,7 @@ def resolve(name: str, pool: Iterable[Utterance] = ()) -> Noise:
     if name == "voice" and not is_english(utterance.text for utterance in sample):
         logger.warning(
             "the voice noise knows English, and this text seems to be in another language. "
-            "It will only lower the case, drop punctuation and change single letters."
+            "It will only lower the case, drop punctuation and change single letters. If it is English, use voice-en."
         )
         return ANY_LANGUAGE
     if name in PRESETS:
