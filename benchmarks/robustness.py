@@ -30,7 +30,6 @@ RECOGNISERS = ("clean", "witai", "sphinx")
 ENCODERS = {
     "bert-tiny": "google/bert_uncased_L-2_H-128_A-2",
     "minilm-l12": "sentence-transformers/all-MiniLM-L12-v2",
-    "distilbert": "distilbert/distilbert-base-uncased",
 }
 RADDLE = ("clean", "speech", "paraphrase", "verbose", "simplify")
 

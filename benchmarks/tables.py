@@ -69,7 +69,6 @@ def encoders() -> str:
             "bert-tiny": "BERT, 2 layers of 128",
             "default": "MiniLM-L6 (the default)",
             "minilm-l12": "MiniLM-L12",
-            "distilbert": "DistilBERT",
         }.items()
         for found in runs("robustness", f"snips-30/{run}/0")
     ]
