@@ -40,8 +40,8 @@ class Scale:
 
 
 SCALES = {
-    "small": Scale(800, 100, 5e-5, 200, DEFAULT_ENCODER, 100, 1),
-    "medium": Scale(4000, 600, 3e-5, 800, DEFAULT_ENCODER, 500, 3),
+    "small": Scale(800, 100, 5e-5, 200, DEFAULT_ENCODER, 500, 1),
+    "medium": Scale(4000, 600, 3e-5, 800, DEFAULT_ENCODER, 1500, 3),
     "full": Scale(10**6, 9200, 1e-5, 20_000, "google-bert/bert-base-uncased", 20_000, 5),
 }
 TABLES = ("raddle-lstm", "snips-lstm", "raddle-bert")
@@ -140,13 +140,15 @@ def measure(table: str, method: str, scale: str, seed: int, vectors: dict[str, A
     noise_aware = method if method in ("augmentation", "stability") else None
     with tempfile.TemporaryDirectory() as scratch:
         if tagger == "lstm":
-            predictor: Any = BiLstmTagger(rows, vectors, seed).fit(rows, size.lstm_steps, noise_aware, seed)
+            # With copies no word would be rare, and the tagger would never learn what to do with an unknown one.
+            predictor: Any = BiLstmTagger(originals(corpus, scale), vectors, seed).fit(
+                rows, size.lstm_steps, noise_aware, seed
+            )
         else:
             settings = {
                 "encoder": size.encoder,
                 "steps": size.encoder_steps,
                 "batch_size": 16,
-                "learning_rate": 5e-5 if scale == "full" else 7e-4,
             }
             train(
                 rows,

@@ -60,9 +60,9 @@ def optimizer_for(model: Any, arguments: Any) -> tuple[Any, dict[str, Any]]:
     groups: dict[tuple[bool, bool], list[Any]] = {}
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
-            groups.setdefault((name.startswith(("classifier", "slot_classifier")), parameter.ndim > 1), []).append(
-                parameter
-            )
+            groups.setdefault(
+                (name.startswith(("classifier", "slot_classifier", "bilstm")), parameter.ndim > 1), []
+            ).append(parameter)
     optimizer, settings = Trainer.get_optimizer_cls_and_kwargs(arguments, model)
     return optimizer, settings | {
         "params": [
