@@ -156,7 +156,7 @@ def yields() -> str:
 
 def speed() -> str:
     found = Store("speed").read()
-    if not found:
+    if "growth" not in found:  # the last part to be measured
         return MISSING
     serving, files, training, noise, growth = (
         found[name] for name in ("serving", "files", "training", "noise", "growth")
