@@ -13,6 +13,7 @@ from typing import Any
 from scipy.stats import t as student
 
 from benchmarks import published
+from benchmarks.speed_table import speed
 from benchmarks.store import Store, markdown
 from embrace_bert.evaluation.metrics import recovery_rate
 from embrace_bert.training.variants import VARIANTS
@@ -152,45 +153,6 @@ def yields() -> str:
         for run in runs("pssat_paper", "small/generation/*")
     ]
     return markdown(["Corpus", "BART", "Rows that gave a new row", "Kept by the filter"], rows)
-
-
-def speed() -> str:
-    found = Store("speed").read()
-    if "growth" not in found:  # the last part to be measured
-        return MISSING
-    serving, files, training, noise, growth = (
-        found[name] for name in ("serving", "files", "training", "noise", "growth")
-    )
-    setfit, latency = serving["setfit"], serving["int8_latency"]
-    pairs = [
-        ("One utterance, int8 (ms)", "The stock pipeline on BERT-base", latency, serving["pipeline_latency"], -1),
-        ("The same", f"SetFit {setfit['version']} on our encoder", latency, setfit["latency"], -1),
-        ("`predict` on int8: start (s)", "The checkpoint", files["int8"]["start"], files["checkpoint"]["start"], -1),
-        ("`predict` on int8: rows/s", "The checkpoint", files["int8"]["rate"], files["checkpoint"]["rate"], 1),
-        ("Training BERT-base: rows/s", "Padded to 128, as in the paper", training["rate"], training["paper"], 1),
-        ("Chatbot, text to model (s)", "SetFit's defaults", serving["train_seconds"], setfit["seconds"], -1),
-        ("`typing`: rows/s", "nlpaug's keyboard augmenter", noise["typing"], noise["nlpaug"]["rate"], 1),
-        ("`voice`: rows/s", "The same", noise["voice"], noise["nlpaug"]["rate"], 1),
-        ("PSSAT: rows/s", "Plain `generate`", found["generation"]["ours"], found["generation"]["generate"], 1),
-    ]
-    rows = [
-        [what, peer, *(f"{value:,.{int(value < 100)}f}" for value in (ours, theirs)), f"{(ours / theirs) ** way:.2f}×"]
-        for what, peer, ours, theirs, way in pairs
-    ]
-    scaling = [
-        [f"`{name}`", f"{entry['rows']:,}", f"{entry['time']:.1f}×", f"{entry['memory']:.2f}×"]
-        for name, entry in growth.items()
-        if name != "run"
-    ]
-    return (
-        f"{markdown(['What', 'Against', 'Ours', 'Theirs', 'Our speed'], rows)}\n\n"
-        f"Over the three Chatbot test sets, int8 scores {serving['int8']['all_tests']:.1%} and its checkpoint "
-        f"{serving['checkpoint']['all_tests']:.1%}. On sphinx the checkpoint scores "
-        f"{serving['checkpoint']['sphinx']:.1%} "
-        f"and SetFit {setfit['accuracy']:.1%}. The embracement layer takes {training['embracement_share']:.1%} of a "
-        "training step.\n\n"
-        f"{markdown(['Ten times the rows', 'From', 'Time', 'Peak memory'], scaling)}"
-    )
 
 
 RADDLE = ["clean", "speech", "paraphrase", "verbose", "simplify"]
