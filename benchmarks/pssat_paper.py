@@ -40,7 +40,7 @@ class Scale:
 
 
 SCALES = {
-    "small": Scale(800, 100, 5e-5, 200, DEFAULT_ENCODER, 500, 1),
+    "small": Scale(800, 100, 5e-5, 200, DEFAULT_ENCODER, 150, 1),
     "medium": Scale(4000, 600, 3e-5, 800, DEFAULT_ENCODER, 1500, 3),
     "full": Scale(10**6, 9200, 1e-5, 20_000, "google-bert/bert-base-uncased", 20_000, 5),
 }

@@ -20,7 +20,7 @@ from embrace_bert import (
 )
 from embrace_bert.evaluation.metrics import score
 from embrace_bert.models.decoding import best_tags
-from embrace_bert.models.layers import Embracement
+from embrace_bert.models.layers import Embracement, with_neighbours
 from embrace_bert.training.variants import VARIANTS
 
 # Millions of parameters, in the order of the paper's Table 2.
@@ -152,6 +152,11 @@ def test_a_plain_encoder_is_not_loaded_as_ours(encoder):
     assert all(
         torch.equal(loaded[name], weights) for name, weights in AutoModel.from_pretrained(encoder).state_dict().items()
     )
+
+
+def test_a_tokens_neighbours_are_never_padding():
+    tokens, mask = torch.tensor([[[1.0], [2.0], [3.0], [9.0]]]), torch.tensor([[True, True, True, False]])
+    assert with_neighbours(tokens, mask)[0, :3].tolist() == [[0, 1, 2], [1, 2, 3], [2, 3, 0]]
 
 
 def test_the_bilstm_ignores_padding(encoder, tokenize):

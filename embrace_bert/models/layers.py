@@ -13,6 +13,15 @@ def weighted_sum(weights: Tensor, vectors: Tensor) -> Tensor:
     return (weights.to(vectors.dtype).unsqueeze(1) @ vectors).squeeze(1)
 
 
+def with_neighbours(tokens: Tensor, mask: Tensor) -> Tensor:
+    """[B, T, H] to [B, T, 3H]: each token between the one before it and the one after.
+
+    A slot's kind and borders mostly show in the word beside it, which a sentence encoder is slow to learn to look at.
+    """
+    padded = nn.functional.pad(tokens * mask.unsqueeze(-1), (0, 0, 1, 1))
+    return torch.cat([padded[:, :-2], tokens, padded[:, 2:]], -1)
+
+
 class SelfAttentionBlock(nn.Module):
     """One BERT attention block with its output layer, residual and norm: the paper's "QKV"."""
 

@@ -11,7 +11,7 @@ from transformers.modeling_outputs import TokenClassifierOutput
 from transformers.utils import ModelOutput
 
 from .configuration import EmbraceBertConfig, SlotTaggerConfig
-from .layers import Attention, Embracement, Projection, SelfAttentionBlock
+from .layers import Attention, Embracement, Projection, SelfAttentionBlock, with_neighbours
 from .ngrams import NgramClassifier
 from .pipeline import IntentSlotPipeline  # noqa: F401  (save_pretrained copies only the files that this one imports)
 
@@ -114,7 +114,7 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         if config.ngram_buckets:
             self.ngrams = NgramClassifier(encoder.vocab_size, config.ngram_buckets, config.num_labels)
         if config.slot_names:
-            self.slot_classifier = nn.Linear(size, 2 * len(config.slot_names) + 1)
+            self.slot_classifier = nn.Linear(3 * size, 2 * len(config.slot_names) + 1)
         self.post_init()
 
     def forward(
@@ -134,7 +134,9 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         logits = self.classifier(self.dropout(vector))
         if self.ngrams is not None:
             logits = logits + self.ngrams(input_ids, mask)
-        slot_logits = self.slot_classifier(self.dropout(encoded.last_hidden_state)) if self.slot_classifier else None
+        slot_logits = None
+        if self.slot_classifier is not None:
+            slot_logits = self.slot_classifier(with_neighbours(self.dropout(encoded.last_hidden_state), mask))
         losses = [] if labels is None else [self._intent_loss(logits, labels)]
         if slot_tags is not None and slot_logits is not None:
             losses.append(cross_entropy(slot_logits, slot_tags))
@@ -201,7 +203,7 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         self.bilstm = (
             nn.LSTM(size, config.bilstm_size, batch_first=True, bidirectional=True) if config.bilstm_size else None
         )
-        self.slot_classifier = nn.Linear(2 * config.bilstm_size or size, config.num_labels)
+        self.slot_classifier = nn.Linear(3 * (2 * config.bilstm_size or size), config.num_labels)
         self.post_init()
 
     def forward(
@@ -224,7 +226,9 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
                 tokens, _ = nn.utils.rnn.pad_packed_sequence(
                     self.bilstm(packed)[0], batch_first=True, total_length=mask.shape[1]
                 )
-        logits = self.slot_classifier(self.dropout(tokens))
+            # Its states start small, and the head would take hundreds of steps to grow to them.
+            tokens = nn.functional.layer_norm(tokens, tokens.shape[-1:])
+        logits = self.slot_classifier(with_neighbours(self.dropout(tokens), mask))
         output = TokenClassifierOutput(
             loss=None if labels is None else cross_entropy(logits, labels),
             logits=logits,
