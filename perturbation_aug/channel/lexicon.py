@@ -70,6 +70,8 @@ def common_words(count: int = 16_000) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def pronounce(written: str) -> str:
     """Give the phones of a word or phrase: from the dictionary, else guessed. Other scripts give none."""
+    if " " in written:  # so that each word is looked up once
+        return "".join(map(pronounce, written.split()))
     plain = unicodedata.normalize("NFKD", say(written).replace("ß", "ss")).encode("ascii", "ignore").decode()
     phones = " ".join(_dictionary().get(word) or _guess(word) for word in plain.split())
     return "".join(CODE[phone] for phone in phones.split())

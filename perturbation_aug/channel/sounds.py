@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -18,44 +19,44 @@ PhoneCounts = Mapping[str, Mapping[str, int]]
 
 _LONGEST = 12
 _CHOICES = 20
-_CUT = 0.85
+_CUT = 0.7
 _SHIFT = 1.5
+# The powers to which a word's likeness in sound, and its frequency, are raised.
+_CLARITY = 1.7
+_FREQUENCY = 0.6
 
 
 class SoundAlikes:
-    """A noisy channel over phones, with the language model as its prior.
+    """A noisy channel over phones, with word frequencies as its prior.
 
     `heard` counts the words that one recogniser wrote, and draws the prior towards them.
     """
 
     def __init__(self, counts: PhoneCounts, heard: Mapping[str, int]) -> None:
         known = [*common_words(), *sorted(set(heard).difference(common_words()))]
-        self._words = [word for word in known if 0 < len(pronounce(word)) <= _LONGEST]
+        usable = (word for word in known if 0 < len(pronounce(word)) <= _LONGEST)
+        self._words = sorted(usable, key=lambda word: len(pronounce(word)))
         sounds = [pronounce(word) for word in self._words]
         padded = "".join(sound.ljust(_LONGEST, chr(ord("A") + len(PHONES))) for sound in sounds).encode()
         self._phones = (np.frombuffer(padded, np.uint8).reshape(-1, _LONGEST) - ord("A")).T.copy()
         self._lengths = np.array(list(map(len, sounds)))
         prior = np.array(list(map(log_probability, self._words)))
         seen = np.array([heard.get(word, 0) for word in self._words])
-        self._bias = np.log((seen + 5000 * np.exp(prior)) / (seen.sum() + 5000)) - prior
-        self._prior = (0.7 * (prior + self._bias)).astype(np.float32)
+        self._prior = (_FREQUENCY * np.log((seen + 5000 * np.exp(prior)) / (seen.sum() + 5000))).astype(np.float32)
         self._substitute, self._delete, self._insert = _log_odds(counts)
+        self._lost = dict(zip(CODE.values(), np.exp(self._delete).tolist(), strict=True))
         self._phone_fit = cache(self._phone_fit)  # type: ignore[method-assign]
         self._length_fit = cache(self._length_fit)  # type: ignore[method-assign]
         self._candidates = lru_cache(maxsize=30_000)(self._candidates)  # type: ignore[method-assign]
 
-    def mishear(self, said: str, previous: str | None, clarity: float, rng: Random) -> str:
-        """Give words that sound like `said`. The lower the `clarity`, the more the language model decides."""
+    def mishear(self, said: str, loss: float, rng: Random) -> str:
+        """Give other words that sound like `said`, losing phones `loss` times as often as the recogniser does."""
+        whole = pronounce(said)
+        left = "".join([phone for phone in whole if rng.random() >= loss * self._lost[phone]])
         heard = []
-        for piece in _cut(pronounce(said), rng):
-            chosen, fits, shifts = self._candidates(piece)
-            words = [self._words[at] for at in chosen]
-            weights = [
-                math.exp(clarity * fit + shift + log_probability(word, previous)) if word != said else 0.0
-                for word, fit, shift in zip(words, fits, shifts, strict=True)
-            ]
-            previous = rng.choices(words, weights)[0]
-            heard.append(previous)
+        for piece in _cut(left or whole, rng):
+            words, weights = self._candidates(piece, said if piece == whole else None)
+            heard.append(words[bisect(weights, rng.random() * weights[-1], hi=len(words) - 1)])
         return " ".join(heard)
 
     def _phone_fit(self, phone: str, position: int) -> np.ndarray:
@@ -71,20 +72,23 @@ class SoundAlikes:
         return fit.astype(np.float32)
 
     def _length_fit(self, length: int) -> np.ndarray:
-        extra = self._lengths - length
-        return np.where(extra > 0, extra * self._insert, extra * _SHIFT).astype(np.float32)
-
-    def _candidates(self, piece: str) -> tuple[Sequence[int], Sequence[float], Sequence[float]]:
-        fit = self._length_fit(len(piece)).copy()
-        for position, phone in enumerate(piece[:_LONGEST]):
-            fit += self._phone_fit(phone, position)
-        score = fit + self._prior
-        best = np.flatnonzero(score >= np.partition(score, -_CHOICES)[-_CHOICES])
-        return (
-            array("i", best.tolist()),
-            array("f", (fit[best] - fit[best].max()).tolist()),
-            array("f", self._bias[best].tolist()),
+        """How well each word's length suits a piece's, with its prior. It stops short of the words far too long."""
+        extra = self._lengths[self._lengths <= length + 2] - length
+        return (np.where(extra > 0, extra * self._insert, extra * _SHIFT) + self._prior[: len(extra)]).astype(
+            np.float32
         )
+
+    def _candidates(self, piece: str, but: str | None) -> tuple[Sequence[str], Sequence[float]]:
+        """The likeliest words for a piece, and their cumulative weights."""
+        score = self._length_fit(len(piece)).copy()
+        for position, phone in enumerate(piece[:_LONGEST]):
+            score += self._phone_fit(phone, position)[: len(score)]
+        best = np.flatnonzero(score >= np.partition(score, -_CHOICES)[-_CHOICES])
+        drawn = _CLARITY * score[best] - (_CLARITY - 1) * self._prior[best]
+        words, weights = tuple(map(self._words.__getitem__, best.tolist())), np.exp(drawn - drawn.max())
+        if but in words:
+            weights[words.index(but)] = 0
+        return words, array("f", weights.cumsum().tolist())
 
 
 def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
 from perturbation_aug.spoken import NUMBER_WORDS
@@ -15,6 +16,7 @@ _NEGATIONS = frozenset(
 )
 
 
+@lru_cache(maxsize=50_000)
 def carries_meaning(word: str) -> bool:
     """Negations and numbers: dropping or rewording one would change what was asked."""
     text = word.lower().replace("’", "'").strip('.,;:!?"()')

@@ -29,7 +29,7 @@ class Fitted:
         return spoken.apply(self._edits(spoken.words, rng))
 
     def _edits(self, words: tuple[Word, ...], rng: Random) -> Iterator[Replace]:
-        at, previous = 0, None
+        at = 0
         while at < len(words):
             word = words[at]
             pair = _draw(self.channel.pairs.get(" ".join(each.text for each in words[at : at + 2])), 0.7, rng)
@@ -38,11 +38,11 @@ class Fitted:
             elif (outcome := _draw(self.channel.words.get(word.text), 0.3, rng)) is not None:
                 outcomes = [outcome]
             elif rng.random() < self._error_rate(word.text) and can_mishear(word):
-                outcomes = [self.channel.sounds.mishear(word.text, previous, 1.2, rng)]
+                outcomes = [self.channel.sounds.mishear(word.text, 1, rng)]
             else:
                 outcomes = [word.text]
             yield from map(Replace, words[at : at + 2], outcomes)
-            at, previous = at + len(outcomes), outcomes[-1].rpartition(" ")[2]
+            at += len(outcomes)
 
     def _error_rate(self, word: str) -> float:
         outcomes = self.channel.words.get(word, {})

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
 from perturbation_aug.channel.channel import builtin_channel
@@ -9,6 +10,11 @@ from perturbation_aug.utterance import Replace, Utterance, Word
 
 def can_mishear(word: Word) -> bool:
     return word.text[0].isalnum() and len(word.text) < 40 and bool(pronounce(word.text))
+
+
+@lru_cache(maxsize=50_000)
+def _is_rare(word: str) -> bool:
+    return log_probability(word.lower()) < -12
 
 
 @dataclass(frozen=True)
@@ -21,19 +27,14 @@ class Mishear:
         return utterance.apply(self._edits(utterance.words, rng)) if self.rate else utterance
 
     def _edits(self, words: tuple[Word, ...], rng: Random) -> Iterator[Replace]:
-        clarity = 2 - self.rate
-        at, previous = 0, "<s>"
+        at = 0
         while at < len(words):
             run = [words[at]]
-            heard = run[0].text.lower()
-            rarity = 2 if log_probability(heard) < -12 else 1
-            if rng.random() < rarity * self.rate and can_mishear(run[0]):
+            if rng.random() < self.rate * (2 if _is_rare(run[0].text) else 1) and can_mishear(run[0]):
                 for following in words[at + 1 : at + 3]:
-                    if following.slot != run[0].slot or rng.random() > 0.35 or not can_mishear(following):
+                    if following.slot != run[0].slot or rng.random() > 0.5 or not can_mishear(following):
                         break
                     run.append(following)
-                heard = builtin_channel().sounds.mishear(
-                    " ".join(word.text.lower() for word in run), previous, clarity, rng
-                )
-                yield Replace(run[0], heard, through=run[-1])
-            at, previous = at + len(run), heard.rpartition(" ")[2]
+                said = " ".join([word.text for word in run]).lower()
+                yield Replace(run[0], builtin_channel().sounds.mishear(said, 2 * self.rate, rng), through=run[-1])
+            at += len(run)
