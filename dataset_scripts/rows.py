@@ -143,7 +143,8 @@ def _check_value(value: Any, depth: int) -> None:
         if depth > MAX_NESTING:
             raise UserError(f"the row is nested more than {MAX_NESTING} levels deep. Flatten it.")
         for item in value.values() if isinstance(value, dict) else value:
-            _check_value(item, depth + 1)
+            if not (type(item) is int or (type(item) is str and item.isascii())):
+                _check_value(item, depth + 1)
 
 
 def _slots(value: Any, text: str) -> list[dict[str, Any]]:
@@ -157,6 +158,10 @@ def _slots(value: Any, text: str) -> list[dict[str, Any]]:
 
 
 def _slot(item: Any, text: str) -> dict[str, Any]:
+    match item:  # the usual case, which would otherwise take most of the time of reading a row
+        case {"name": str(name), "start": start, "end": end} if len(item) == 3 and type(start) is type(end) is int:
+            if name and 0 <= start < end <= len(text) and not text[start:end].isspace():
+                return {"name": name, "start": start, "end": end}
     if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 3:  # spaCy's [start, end, name]
         item = dict(zip(("start", "end", "name"), item, strict=True))
     key = next((key for key in _SLOT_NAMES if item.get(key)), None) if isinstance(item, Mapping) else None

@@ -1,14 +1,11 @@
 """The row, its words, and the edits that carry slots along."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 Row = dict[str, Any]
-
-_WORD = re.compile(r"\S+")
 
 
 class Slot(NamedTuple):
@@ -25,6 +22,10 @@ class Word(NamedTuple):
     end: int
     text: str
     slot: int | None
+
+
+# The same as calling Word, in a third of the time. Most of a light noise's work is making words.
+_new_word = partial(tuple.__new__, Word)
 
 
 class Replace(NamedTuple):
@@ -67,7 +68,7 @@ class Utterance:
         """Copy `row` with this text and these slots. A row without slot annotation stays without."""
         if row.get("slots") is None:
             return {**row, "text": self.text}
-        slots = [slot._asdict() for slot in self.slots]
+        slots: list[Row] = [{"name": name, "start": start, "end": end} for name, start, end in self.slots]
         old = sorted(row["slots"], key=lambda slot: slot["start"])
         if len(slots) >= len(old):  # no slot was lost, so each keeps its other fields
             for at, before in enumerate(old):
@@ -86,8 +87,9 @@ class Utterance:
         stretches.append((at, len(self.text), None))
         words: list[Word] = []
         for start, end, owner in stretches:
-            for match in _WORD.finditer(self.text, start, end):
-                words.append(Word(len(words), match.start(), match.end(), match[0], owner))
+            for text in self.text[start:end].split():
+                start = self.text.index(text, start) + len(text)
+                words.append(_new_word((len(words), start - len(text), start, text, owner)))
         return tuple(words)
 
     @property
@@ -120,32 +122,31 @@ class Utterance:
                 inserts.setdefault(edit.before.position if edit.before else len(texts), []).append(edit.text.strip())
         if not edited:
             return self
-        alive = {word.slot for word in self.words if texts[word.position]}
-        for word in self.words:
-            if word.slot is not None and word.slot not in alive:
-                texts[word.position] = word.text
-                alive.add(word.slot)
+        if self.slots and not all(texts):
+            alive = {word.slot for word in self.words if texts[word.position]}
+            for word in self.words:
+                if word.slot is not None and word.slot not in alive:
+                    texts[word.position] = word.text
+                    alive.add(word.slot)
         return self._join(texts, inserts)
 
     def _join(self, texts: list[str], inserts: dict[int, list[str]]) -> "Utterance":
         text, gap, at = "", "", 0
         spans: dict[int, tuple[int, int]] = {}
-        for word in self.words:
-            gap = self.text[at : word.start] or gap
-            at = word.end
-            if word.position in inserts:
-                text += (gap or " " if text else "") + " ".join(inserts[word.position])
+        for (position, start, end, _, slot), new in zip(self.words, texts, strict=True):
+            gap = self.text[at:start] or gap
+            at = end
+            if position in inserts:
+                text += (gap or " " if text else "") + " ".join(inserts[position])
                 gap = " "
-            new = texts[word.position]
             if not new:
                 continue
             if text:
                 # "$" and "5" may touch, but "dollars" and "five" may not.
-                fused = not gap and text[-1].isalnum() and new[0].isalnum() and not self._inside_word(word.start)
+                fused = not gap and text[-1].isalnum() and new[0].isalnum() and not self._inside_word(start)
                 text += " " if fused else gap
-            if word.slot is not None:
-                start = spans[word.slot][0] if word.slot in spans else len(text)
-                spans[word.slot] = (start, len(text) + len(new))
+            if slot is not None:
+                spans[slot] = (spans[slot][0] if slot in spans else len(text), len(text) + len(new))
             text += new
             gap = ""
         if len(texts) in inserts:
