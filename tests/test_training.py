@@ -1,5 +1,6 @@
 import json
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -84,6 +85,15 @@ def test_real_transcripts_get_noise_only_when_asked():
     )
     assert plain == {row["text"], row["reference"]}
     assert row["text"] in asked and len(asked) > 20
+
+
+def test_further_noise_for_the_ngrams_is_new_and_spares_real_transcripts():
+    rows = [{"text": "wake me up at seven tomorrow morning", "label": "alarm"}]
+    views = Views(rows, None, 0)
+    more, seen = list(views.more(rows, 1000)), list(islice(views.passes(rows), 30))
+    assert len(more) == 30 and len({row["text"] for row in more} - {row["text"] for row in seen}) > 15
+    assert not list(views.more([rows[0] | {"reference": "wake me"}], 10))
+    assert not list(Views(rows, "none", 0).more(rows, 10))
 
 
 def test_tags_land_on_their_words_and_missing_annotation_costs_nothing(joint):

@@ -22,6 +22,8 @@ from perturbation_aug.utterance import Row
 
 Scores = dict[str, dict[str, float]]
 
+MORE_FOR_NGRAMS = 80_000
+
 
 class Fitting:
     def __init__(self, model: Any, tokenizer: Any, rows: list[Row], recipe: Recipe) -> None:
@@ -70,7 +72,10 @@ class Fitting:
         running.run(trainer, hashlib.sha256(repr(job).encode()).hexdigest(), description)
         self.model = trainer.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
         if self._recipe.variant is None and hasattr(self.model, "classifier"):
-            add_ngrams(self.model, self._tokenizer, self._encode(self._rows) + self._examples)
+            # An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run.
+            more = self._views.more(self._rows, min(2 * len(self._examples), MORE_FOR_NGRAMS))
+            rows = [*self._rows, *progress("Adding noise", more)]
+            add_ngrams(self.model, self._tokenizer, self._encode(rows) + self._examples)
 
     def calibrate(self, held: list[Row]) -> tuple[Scales, Scores]:
         """Scale the logits to suit noisy copies of rows that the model has not seen, and score it on those."""

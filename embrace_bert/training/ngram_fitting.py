@@ -15,7 +15,7 @@ from embrace_bert.training.encoding import Example
 from perturbation_aug.channel.lexicon import pronounce, pronounce_ending
 
 # How much an SVM margin counts against the encoder's logits. Chosen on validation transcripts.
-NGRAM_WEIGHT = 6.0
+NGRAM_WEIGHT = 8.0
 
 
 def _fill_tables(ngrams: NgramClassifier, tokenizer: Any) -> None:

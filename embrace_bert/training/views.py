@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from random import Random
 
 from perturbation_aug.noise.chatter import Chatter
@@ -45,13 +45,21 @@ class Views:
 
     def view(self, row: Row, index: int, turn: int) -> Row:
         rng = generator(self.seed, index, turn)
-        if self._name is None and ("reference" in row or "nbest" in row):
+        if self._is_transcript(row):
             return _transcript_view(row, rng)
         if self._name == "none" or (index + turn) % CLEAN_EVERY == 0:
             return row
         noisy = self._mixes.get(row.get("label"), self._noise)(Utterance.from_row(row), rng).into(row)
         noisy.pop("nbest", None)
         return noisy
+
+    def more(self, rows: Sequence[Row], most: int) -> Iterator[Row]:
+        """At `most` so many views beyond those of `passes`, of the labelled rows that get noise."""
+        rows = [row for row in rows if "label" in row and self._name != "none" and not self._is_transcript(row)]
+        return islice(self.passes(rows, first_turn=10**6), min(most, 30 * len(rows)))
+
+    def _is_transcript(self, row: Row) -> bool:
+        return self._name is None and ("reference" in row or "nbest" in row)
 
     def passes(self, rows: Sequence[Row], first_turn: int = 0) -> Iterator[Row]:
         for turn in count(first_turn):
