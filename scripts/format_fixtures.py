@@ -29,12 +29,13 @@ def main() -> None:
         train(rows, folder / "checkpoint", **settings)
         train([{"text": row["text"], "slots": row["slots"]} for row in rows], folder / "tagger", **settings)
         export(folder / "checkpoint", folder / "export")
+        export(folder / "checkpoint", folder / "int8", int8=True)
         (folder / "channel.json").write_text(fit_channel([("call mom", "fall mom")] * 50).to_json())
         build(
             Corpus("Sample", "", Repository("a/b", "c", {}), "apache-2.0", "", "", {"clean": {"train": rows.__iter__}}),
             folder / "corpus",
         )
-        answers = {name: load(folder / name).predict(rows) for name in ("checkpoint", "tagger", "export")}
+        answers = {name: load(folder / name).predict(rows) for name in ("checkpoint", "tagger", "export", "int8")}
         (folder / "expected.json").write_text(json.dumps({"rows": rows} | answers))
         shutil.make_archive(sys.argv[1], "zip", folder)
 

@@ -28,7 +28,7 @@ def test_every_format_opens_whole(stored):
     expected = json.loads(
         (stored / "expected.json").read_text(), parse_float=lambda text: pytest.approx(float(text), abs=1e-3)
     )
-    for name in ("checkpoint", "tagger", "export"):
+    for name in ("checkpoint", "tagger", "export", "int8"):
         assert load(stored / name).predict(expected["rows"]) == expected[name]
     assert list(Source(stored / "corpus")) == expected["rows"]
     assert (

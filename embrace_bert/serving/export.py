@@ -130,9 +130,9 @@ def _check_shapes(graph: _Graph, config: dict[str, Any], path: Path) -> None:
 
 def _quantize(exact: Path, path: Path) -> None:
     import onnx
-    from onnxruntime.quantization import quantize_dynamic
+
+    from embrace_bert.serving.quantizing import quantize
 
     model = onnx.load(exact)
-    del model.graph.value_info[:]  # the quantizer infers shapes again, and trips over stored ones
-    # Seven-bit weights: with all eight, sums overflow on processors that lack VNNI.
-    quantize_dynamic(model, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+    quantize(model)
+    onnx.save(model, path)
