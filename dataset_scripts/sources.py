@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,8 @@ logger = logging.getLogger(__name__)
 class Source:
     """One split of some data. Each pass over it reads and checks the rows anew, so they need not fit in memory.
 
-    A name may end in `:CONFIG`, `:SPLIT` or both. Where there are several splits and none is
-    asked for, `default_split` is read.
+    A name may end in `:CONFIG`, `:SPLIT` or both. Where there are several splits and none is asked for, "train" is
+    read, or "test" by what scores a model. Make one and iterate over it: its other members are internal.
     """
 
     def __init__(
@@ -56,8 +57,8 @@ class Source:
 
     @classmethod
     def of(cls, data: Data, default_split: str = "train") -> "Source":
-        source = cls.__new__(cls)
-        source.__dict__.update(vars(data if isinstance(data, cls) else cls(data)), default_split=default_split)
+        source = copy(data) if isinstance(data, cls) else cls(data)
+        source.default_split = default_split
         return source
 
     def beside(self, data: Data, default_split: str) -> "Source":

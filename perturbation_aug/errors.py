@@ -38,5 +38,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
     except ImportError as error:
         raise UserError(
             f'this needs {module}, which comes with the "{extra}" extra.\n'
-            f'  In a checkout of embrace-bert, run: pip install ".[{extra}]"'
+            f'  Run: pip install "embrace-bert[{extra}]"'
         ) from error
