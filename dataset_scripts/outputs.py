@@ -17,11 +17,12 @@ def refuse_same(source: object, output: Path) -> None:
     """Stop where writing `output` would replace `source`."""
     if isinstance(source, str | Path) and os.path.exists(source) and output.exists():
         place = Path(source).resolve()
-        if place.samefile(output) or (output.is_dir() and place in _our_files(output.resolve())):
+        if place.samefile(output) or (output.is_dir() and place in our_files(output.resolve())):
             raise UserError(f"{output} is both the input and the output.\n  Write to another path.")
 
 
-def _our_files(folder: Path) -> set[Path]:
+def our_files(folder: Path) -> set[Path]:
+    """The files that `whole_folder` put there."""
     try:
         return {folder / name for name in json.loads((folder / MANIFEST).read_text(encoding="utf-8"))["files"]}
     except (OSError, ValueError, KeyError):
@@ -93,7 +94,7 @@ def whole_folder(output: Path, kind: str) -> Iterator[Path]:
             new.rename(output)
             return
         check_folder(output, kind)
-        ours = _our_files(output) | {output / MANIFEST}
+        ours = our_files(output) | {output / MANIFEST}
         for path in output.rglob("*"):
             if path not in ours and (path.is_symlink() or path.is_file()):
                 kept = new / path.relative_to(output)

@@ -11,6 +11,8 @@ COMMIT = "a" * 40
 
 
 def stand_in_hub(repositories):
+    private = set()
+
     class Handler(BaseHTTPRequestHandler):
         def log_message(self, *arguments):
             pass
@@ -39,7 +41,8 @@ def stand_in_hub(repositories):
                     else self.reply({}, 404, X_Error_Code="EntryNotFound")
                 )
             if api:
-                return self.reply({"id": repo, "sha": COMMIT, "siblings": [{"rfilename": name} for name in files]})
+                siblings = [{"rfilename": name} for name in files]
+                return self.reply({"id": repo, "sha": COMMIT, "private": repo in private, "siblings": siblings})
             if rest not in files:
                 return self.reply({}, 404, X_Error_Code="EntryNotFound")
             return self.reply(files[rest], ETag=hashlib.sha1(files[rest]).hexdigest())
@@ -70,6 +73,8 @@ def stand_in_hub(repositories):
             if self.path.endswith("repos/create"):
                 asked = json.loads(body)
                 repo = f"{asked['organization']}/{asked['name']}"
+                if repo not in repositories and (asked.get("private") or asked.get("visibility") == "private"):
+                    private.add(repo)
                 repositories.setdefault(repo, {})
                 return self.reply({"url": f"{host}/{'datasets/' * (asked.get('type') == 'dataset')}{repo}"})
             if "/preupload/" in self.path:

@@ -11,6 +11,7 @@ from conftest import COMMAND, python
 from huggingface_hub import ModelCard
 from stand_in_hub import stand_in_hub
 from tiny import ROWS
+from transformers import pipeline
 
 from dataset_scripts.corpora.build import build
 from dataset_scripts.corpora.corpus import Corpus
@@ -55,6 +56,27 @@ def rounded(predictions):
         json.dumps([{key: value for key, value in row.items() if key != "nbest"} for row in predictions]),
         parse_float=lambda text: pytest.approx(float(text), abs=1e-4),
     )
+
+
+def test_push_publishes_nothing_by_surprise(tagger, serve, cli, tmp_path):
+    repositories = {"org/public": {}}
+    env = os.environ | {
+        "HF_ENDPOINT": serve(stand_in_hub(repositories)),
+        "HF_TOKEN": "dummy",
+        "HF_HUB_OFFLINE": "0",
+        "HF_HUB_DISABLE_XET": "1",
+    }
+    refused = subprocess.run([*COMMAND, "push", tagger, "org/public", "--private"], env=env, capture_output=True)
+    assert b"is public" in refused.stderr and not repositories["org/public"]
+    python("-m", "embrace_bert", "push", tagger, "org/new", "--private", env=env)
+    assert "config.json" in repositories["org/new"]
+    shutil.copy(tagger / "config.json", tmp_path)
+    assert "hf upload" in cli("push", tmp_path, "org/other", status=2).err
+
+
+def test_the_pipeline_refuses_keywords_that_it_would_ignore(joint):
+    with pytest.raises(TypeError, match="min_score"):
+        pipeline("intent-slots", str(joint), trust_remote_code=True)("call mom", min_score=0.8)
 
 
 def test_pushed_models_and_corpora_work_without_our_packages(joint, tagger, serve, tmp_path):

@@ -1,45 +1,36 @@
 """Publish a model or a built corpus."""
 
-import json
 from pathlib import Path
 
-from dataset_scripts.corpora.build import stored_configs
-from dataset_scripts.outputs import MANIFEST
+from dataset_scripts.outputs import our_files
 from perturbation_aug.errors import UserError
 
 
 def push(folder: Path, repo_id: str, private: bool = False) -> str:
     """Give the repository's address.
 
-    Of a folder that we wrote, only our own files go: a user's data may lie beside them.
+    Only the files that we wrote go: a user's data may lie beside them.
     """
     from huggingface_hub import HfApi
 
-    kind = (
-        "model"
-        if (folder / "config.json").is_file()
-        else "dataset"
-        if folder.is_dir() and stored_configs(folder)
-        else None
-    )
-    if kind is None:
+    ours = [path.relative_to(folder).as_posix() for path in our_files(folder)]
+    if not ours:
         raise UserError(
-            f"{folder} is neither a model nor a built corpus.\n"
-            "  Give a folder that `train`, `pretrain`, `export` or `corpus` wrote."
+            f"{folder} is not a folder that `train`, `pretrain`, `export` or `corpus` wrote.\n"
+            "  To publish another folder with all that is in it, use `hf upload`."
         )
-    ours = (
-        json.loads((folder / MANIFEST).read_text(encoding="utf-8"))["files"] if (folder / MANIFEST).is_file() else None
-    )
+    kind = "model" if "config.json" in ours else "dataset"
     api = HfApi()
     try:
         repository = api.create_repo(repo_id, repo_type=kind, private=private or None, exist_ok=True)
-        api.upload_folder(
-            repo_id=repository.repo_id,
-            repo_type=kind,
-            folder_path=folder,
-            allow_patterns=ours,
-            ignore_patterns=[".*", "training_args.bin", "checkpoint-*", "__pycache__/*"],
-        )
+        if private and not api.repo_info(repository.repo_id, repo_type=kind).private:
+            raise UserError(
+                f"{repo_id} exists and is public, so nothing was pushed.\n"
+                "  Make it private in its settings, or choose another name."
+            )
+        api.upload_folder(repo_id=repository.repo_id, repo_type=kind, folder_path=folder, allow_patterns=ours)
+    except UserError:
+        raise
     except Exception as error:  # the Hub's errors and its HTTP client's share no base class
         status = getattr(getattr(error, "response", None), "status_code", None)
         fix = (

@@ -15,6 +15,8 @@ class IntentSlotPipeline(Pipeline):
     _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if kwargs:
+            raise TypeError(f"the intent-slots pipeline does not take {', '.join(kwargs)}")
         return {}, {}, {}
 
     def preprocess(self, row: str | Mapping[str, Any]) -> dict[str, Any]:
