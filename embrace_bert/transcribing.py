@@ -12,6 +12,7 @@ from dataset_scripts.formats import output_format, write_rows
 from dataset_scripts.sources import Data, Source
 from embrace_bert.augmenting import in_chunks
 from embrace_bert.progress import progress
+from embrace_bert.serving.foreign import import_callable
 from perturbation_aug.channel.fitting import word_error_rate
 from perturbation_aug.errors import UserError
 from perturbation_aug.speech.round_trip import RoundTrip
@@ -23,6 +24,10 @@ _JOURNAL = "embrace-bert transcripts "
 
 def _transcribe_chunk(trip: RoundTrip, rows: Sequence[Row], indices: range) -> list[Row]:
     return list(map(trip, rows, indices))
+
+
+def _imported(engine: Any) -> Any:
+    return import_callable(engine) if isinstance(engine, str) and ":" in engine else engine
 
 
 def _resume(journal: Path, header: str) -> list[Row]:
@@ -54,8 +59,10 @@ def transcribe(
     source.refuse_as_output(output)
     if not output_format(output).has_columns:
         raise UserError(f"the format of {output} cannot hold each row's reference.\n  Write .jsonl, .csv or .parquet.")
-    rows, trip = list(source), RoundTrip.through(speaker, recogniser, voices, seed)
+    if num_proc < 1:
+        raise UserError("--num-proc must be at least 1.")
     engines = [getattr(engine, "__qualname__", engine) for engine in (speaker, recogniser)]
+    rows, trip = list(source), RoundTrip.through(_imported(speaker), _imported(recogniser), voices, seed)
     header = _JOURNAL + hashlib.sha256(repr((rows, engines, trip.voices, seed)).encode()).hexdigest()
     journal = output.with_name(f"{output.name}.partial")
     done = _resume(journal, header)
@@ -66,7 +73,9 @@ def transcribe(
             file.writelines(f"{line}\n" for line in (header, *map(json.dumps, done)))
             fresh = in_chunks(partial(_transcribe_chunk, trip), rows[len(done) :], 1, num_proc, len(done))
             for row in progress("Transcribing", fresh, len(rows) - len(done)):
-                done.append({name: row[name] for name in ("text", "slots", "reference", "voice") if name in row})
+                done.append(
+                    {name: row[name] for name in ("text", "slots", "nbest", "reference", "voice") if name in row}
+                )
                 file.write(json.dumps(done[-1]) + "\n")
     finally:
         if not done:

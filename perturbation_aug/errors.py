@@ -37,6 +37,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise UserError(
-            f'this needs {module}, which comes with the "{extra}" extra.\n'
-            f'  Run: pip install "embrace-bert[{extra}]"'
+            f'this needs {module}, which comes with the "{extra}" extra.\n  Run: pip install "embrace-bert[{extra}]"'
         ) from error

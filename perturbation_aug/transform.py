@@ -107,8 +107,6 @@ class Transform(ABC):
 
     def _write(self, row: Row, utterance: Utterance) -> Row:
         made = utterance.into(row) if "text" in row else dict(row)
-        if row.get("nbest") and made.get("text") != row.get("text"):
-            made["nbest"] = [utterance.text]  # the old hypotheses would give the clean text away
         if column := tag_column(row):
             made["tokens"], tags = to_tags(utterance)
             if self.tag_names is not None and (missing := set(tags).difference(self.tag_names)):
@@ -129,7 +127,7 @@ def tag_column(row: Mapping[str, Any]) -> str | None:
 
 
 class Augment(Transform):
-    """Apply a noise: a preset's name, a channel's path, or any callable from an utterance and a generator.
+    """Apply a noise: a preset's name, a channel's path, or several joined by "+". Noise objects are internal.
 
     `pool` gives rows to the noises that draw on others, and lets `voice` check the language.
     """

@@ -66,6 +66,8 @@ class Utterance:
 
     def into(self, row: Mapping[str, Any]) -> Row:
         """Copy `row` with this text and these slots. A row without slot annotation stays without."""
+        if row.get("nbest") and self.text != row.get("text"):
+            row = {**row, "nbest": [self.text]}  # the old hypotheses would give the old text away
         if row.get("slots") is None:
             return {**row, "text": self.text}
         slots: list[Row] = [{"name": name, "start": start, "end": end} for name, start, end in self.slots]

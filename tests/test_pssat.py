@@ -11,12 +11,13 @@ from strategies import utterances
 from tiny import ROWS, TEXTS
 from transformers import AutoModelForSeq2SeqLM
 
-from embrace_bert import Source, evaluate
+from embrace_bert import Source, UserError, evaluate
 from embrace_bert.training.bart import clean_words
 from perturbation_aug import ConsistencyFilter, Pssat
 from perturbation_aug.pssat import infilling
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks
+from perturbation_aug.pssat.transform import _splice
 from perturbation_aug.utterance import Utterance
 
 
@@ -51,7 +52,7 @@ def test_no_slot_is_lost_or_respelt(bart, utterance):
 
 
 def test_word_masking_gives_one_word_for_one(bart):
-    made = Pssat(bart, strategies=["word"]).rows([{"text": "please play some good music now"}] * 20, range(20))
+    made = Pssat(bart, strategies="word").rows([{"text": "please play some good music now"}] * 20, range(20))
     assert [len(row["text"].split()) for row in made] == [6] * 20
 
 
@@ -101,6 +102,23 @@ def test_the_filter_says_why_it_drops():
     texts = ["off to ely", "off to ely", "to rye", "@bob to ely", "rye to ely", "lost ely", "stay ely"]
     assert [keep(row(text)) for text in texts] == [True] + [False] * 6
     assert list(keep.outcomes.values()) == [1, 2, 1, 1, 1, 1]
+
+
+def test_a_gap_keeps_its_punctuation():
+    made = _splice(Utterance("Hello, is it raining?"), [range(1), range(3, 4)], ["Hi", "cold ."])
+    assert made.text == "Hi, is it cold?"
+
+
+@pytest.mark.parametrize("row", [{"text": "play it", "label": 0}, {"tokens": ["play"], "tags": [0]}])
+def test_the_filter_does_not_compare_class_numbers_with_names(row):
+    with pytest.raises(UserError, match="class numbers"):
+        ConsistencyFilter(lambda text: {"label": "play", "slots": []})(row)
+
+
+def test_pretrain_checks_its_settings_before_any_work(cli, bart, encoder, tmp_path):
+    command = ("pretrain", write_jsonl(tmp_path / "text.jsonl", ROWS), "-o", tmp_path / "out")
+    assert "not a BART" in cli(*command, "--base", encoder, status=2).err
+    assert "--steps must be" in cli(*command, "--base", bart, "--steps", 0, status=2).err
 
 
 def test_the_whole_chain(cli, bart, encoder, tmp_path):

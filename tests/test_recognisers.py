@@ -9,7 +9,7 @@ from conftest import needs_espeak, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from embrace_bert import Source, augment, transcribe
+from embrace_bert import Source, UserError, augment, transcribe
 from perturbation_aug.channel.fitting import word_error_rate
 from perturbation_aug.speech.round_trip import carry_slots
 from perturbation_aug.utterance import Slot, Utterance
@@ -100,3 +100,14 @@ def test_transcribe_resumes_with_own_engines(tmp_path):
     assert run() == {"rows": 3, "word_error_rate": 2 / 3, "lost_slots": 0}
     assert spoken == ["one", "to", "three", "three"]
     assert [path.name for path in tmp_path.iterdir()] == ["out.csv"]
+
+
+def test_a_transcript_keeps_no_old_hypotheses_and_engines_go_by_name(tmp_path):
+    (tmp_path / "engines.py").write_text("def speak(text): return [0.0]\ndef hear(samples): return 'cool dave id'")
+    engines = {"speaker": f"{tmp_path}/engines.py:speak", "recogniser": f"{tmp_path}/engines.py:hear"}
+    rows = [{"text": "call david", "nbest": ["call david", "call day"]}]
+    transcribe(rows, tmp_path / "out.jsonl", **engines)
+    assert [row["nbest"] for row in Source(tmp_path / "out.jsonl")] == [["cool dave id"]]
+    for wrong, named in (({"num_proc": 0}, "--num-proc"), ({"voices": ["en"]}, "--voice")):
+        with pytest.raises(UserError, match=named):
+            transcribe(rows, tmp_path / "out.jsonl", **engines, **wrong)

@@ -1,6 +1,7 @@
 import json
 import math
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,12 +11,13 @@ from scipy.special import softmax
 from tiny import ROWS
 from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 
-from embrace_bert import Source, TrainingJob, augment, load, train
+from embrace_bert import Source, TrainingJob, UserError, augment, load, train
 from embrace_bert.demo import SAMPLE
 from embrace_bert.evaluation.metrics import score
 from embrace_bert.training.calibration import best_scale
 from embrace_bert.training.encoding import encode
-from embrace_bert.training.noise_aware import noise_aware_loss
+from embrace_bert.training.noise_aware import noise_aware_loss, twins
+from embrace_bert.training.record import public_name
 from embrace_bert.training.splitting import hold_out
 from embrace_bert.training.views import Views
 
@@ -122,6 +124,29 @@ def test_nbest_lists_are_read_whole(encoder, tmp_path):
     rows = [{"text": "um", "nbest": ["um", "oh", word], "label": word} for word in ("play", "call")] * 10
     train(rows, tmp_path / "model", encoder=encoder, steps=20, validate=False)
     assert [row["label"] for row in load(tmp_path / "model").predict(rows[:2])] == ["play", "call"]
+
+
+def test_a_twin_does_not_keep_the_clean_hypothesis():
+    text = "wake me up at seven tomorrow morning please"
+    made = twins([{"text": text, "nbest": [text]}] * 20, 0)
+    assert {row["text"] for row in made} != {text} and all(row["nbest"] == [row["text"]] for row in made)
+    with pytest.raises(UserError, match="--noise-aware"):
+        train(ROWS, "unused", noise_aware_weight=2)
+
+
+def test_with_one_intent_an_unlabelled_row_is_no_target(encoder, tmp_path):
+    model = TrainingJob([{"text": "hi", "label": "greet"}], tmp_path / "model", encoder=encoder).model
+    assert model(torch.tensor([[2, 7, 3]] * 2), labels=torch.tensor([0, -100])).loss == 0
+    assert model.config.problem_type is None
+
+
+def test_the_record_takes_paths_and_names_no_folder(encoder, tmp_path):
+    rows = [{"text": row["text"], "slots": row["slots"]} for row in ROWS[::10]]
+    record = train(rows, tmp_path / "model", encoder=Path(encoder), steps=1, validate=False, quote_examples=True)
+    assert record["settings"]["encoder"] == Path(encoder).name and len(record["examples"]) == 10
+    assert public_name(f"{tmp_path}/model:clean:train") == "model:clean:train"
+    assert public_name(f"typing+{tmp_path}/model+none") == "typing+model+none"
+    assert public_name("org/corpus:test") == "org/corpus:test"
 
 
 def test_calibration_finds_a_known_temperature():

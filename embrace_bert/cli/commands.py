@@ -147,16 +147,10 @@ def corpus(name: str, output: Path) -> None:
 
 
 def transcribe(data: Source, output: Path, **settings: Any) -> None:
-    from embrace_bert.serving.foreign import import_callable
     from embrace_bert.transcribing import transcribe
 
-    own = {
-        engine: import_callable(settings[engine])
-        for engine in ("speaker", "recogniser")
-        if ":" in settings.get(engine, "")
-    }
+    own = any(":" in settings.get(engine, "") for engine in ("speaker", "recogniser"))
     settings.setdefault("num_proc", 1 if own else min(os.cpu_count() or 1, 8))
-    settings.update(own)
     result = transcribe(data, output, **settings)
     printing.wrote(int(result["rows"]), output)
     printing.say(f"The word error rate is {result['word_error_rate']:.1%}.")

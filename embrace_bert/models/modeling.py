@@ -181,10 +181,10 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
 
     def _intent_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
         config = self.config
-        if config.problem_type is None:
-            whole = not labels.is_floating_point()
-            kind = "single_label_classification" if whole else "multi_label_classification"
-            config.problem_type = "regression" if config.num_labels == 1 else kind
+        if config.problem_type is None and labels.is_floating_point():
+            config.problem_type = "regression" if config.num_labels == 1 else "multi_label_classification"
+        elif config.problem_type is None and config.num_labels > 1:  # transformers refuses this type for one label
+            config.problem_type = "single_label_classification"
         if config.problem_type == "regression":
             return nn.functional.mse_loss(logits.float().view(labels.shape), labels.float())
         if config.problem_type == "multi_label_classification":

@@ -14,12 +14,13 @@ from dataset_scripts.outputs import check_folder, whole_folder
 from dataset_scripts.sources import Data, Source
 from embrace_bert.hub.cards import base_model, render
 from embrace_bert.training import running
+from embrace_bert.training.recipe import check_ranges
 from embrace_bert.training.record import public_name
 from perturbation_aug.errors import UserError
-from perturbation_aug.pretrained import loading, model_folder
+from perturbation_aug.pretrained import loading
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts, masked_text
-from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT, WORD_FOLDER
+from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT, WORD_FOLDER, bart_folder
 from perturbation_aug.transform import generator
 
 BATCH = 8
@@ -64,6 +65,7 @@ def pretrain(
 
     `steps` is for each strategy, and defaults to one pass over the text.
     """
+    check_ranges(steps=steps, learning_rate=learning_rate, seed=seed)
     source, output = Source.of(data), Path(output)
     source.refuse_as_output(output)
     check_folder(output, "PSSAT checkpoint")
@@ -71,7 +73,7 @@ def pretrain(
     if not sentences:
         raise UserError(f"{source.name} has no text of two words or more.\n  Give sentences, one in each row.")
     steps = steps or max(len(sentences) // BATCH, 20)
-    folder, work = model_folder(base), running.work_folder(output)
+    folder, work = bart_folder(base), running.work_folder(output)
     losses, models = {}, {}
     for strategy in STRATEGIES:
         with loading(base):

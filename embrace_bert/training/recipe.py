@@ -8,6 +8,13 @@ from perturbation_aug.errors import UserError, unknown
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 NOISE_AWARE = ("augmentation", "stability")
+_ABOVE = {"steps": 0, "batch_size": 0, "learning_rate": 0, "noise_aware_weight": 0, "max_tokens": 3, "seed": -1}
+
+
+def check_ranges(**settings: float | None) -> None:
+    for name, value in settings.items():
+        if value is not None and not _ABOVE[name] < value < 2**32:
+            raise UserError(f"--{name.replace('_', '-')} must be above {_ABOVE[name]} and below 2**32, not {value}.")
 
 
 def check_pssat_settings(noise: str | None, checkpoint: str | None, filter: bool) -> None:
@@ -40,11 +47,9 @@ class Recipe:
             raise unknown("variant", self.variant, VARIANTS)
         if self.noise_aware not in (None, *NOISE_AWARE):
             raise unknown("noise-aware loss", str(self.noise_aware), NOISE_AWARE)
-        for name, above in (("steps", 0), ("batch_size", 0), ("learning_rate", 0), ("max_tokens", 3), ("seed", -1)):
-            if getattr(self, name) is not None and not above < getattr(self, name) < 2**32:
-                raise UserError(
-                    f"--{name.replace('_', '-')} must be above {above} and below 2**32, not {getattr(self, name)}."
-                )
+        if self.noise_aware_weight != 1 and not self.noise_aware:
+            raise UserError("--noise-aware-weight weighs a loss that is not on.\n  Add --noise-aware, or leave it out.")
+        check_ranges(**{name: getattr(self, name) for name in _ABOVE})
         check_pssat_settings(self.noise, self.checkpoint, self.filter)
 
     def batch_size_for(self, rows: int) -> int:

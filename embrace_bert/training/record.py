@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -14,9 +15,17 @@ from embrace_bert.training.recipe import Recipe
 from perturbation_aug.utterance import Row
 
 
-def public_name(name: str) -> str:
-    """A card may be published, so it names a local file but not the folders above it."""
-    return Path(name).resolve().name if os.path.exists(name) else name
+def public_name(name: str | os.PathLike[str]) -> str:
+    """A card may be published, so it names a local file but not the folders above it.
+
+    The name may be several joined by "+", and each may end in `:CONFIG` or `:SPLIT`.
+    """
+    name = os.fspath(name)
+    if os.path.exists(name):
+        return Path(name).resolve().name
+    if parts := re.fullmatch(r"(.+)([:+])([^:+]+)", name):
+        return public_name(parts[1]) + parts[2] + (parts[3] if parts[2] == ":" else public_name(parts[3]))
+    return name
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,8 @@ class RunRecord:
         validation: dict[str, dict[str, float]],
     ) -> "RunRecord":
         settings = {
-            name: public_name(value) if isinstance(value, str) else value for name, value in asdict(recipe).items()
+            name: public_name(value) if isinstance(value, str | os.PathLike) else value
+            for name, value in asdict(recipe).items()
         }
         settings |= {
             "seed": arguments.seed,
@@ -65,7 +75,7 @@ class RunRecord:
             labels=dict(Counter(row["label"] for row in rows if "label" in row).most_common()),
             slots=dict(Counter(slot["name"] for row in rows for slot in row.get("slots") or ()).most_common()),
             validation=validation,
-            examples=list({row.get("label"): row["text"] for row in rows}.values())[:10]
+            examples=list({row.get("label", row["text"]): row["text"] for row in rows}.values())[:10]
             if recipe.quote_examples
             else [],
         )

@@ -36,7 +36,7 @@ class Views:
     def __init__(self, rows: Sequence[Row], noise: str | None, seed: int) -> None:
         self.seed, self._name = seed, noise
         pool = Random(seed).sample(list(rows), min(len(rows), 5000))
-        self._noise = resolve(noise or "voice", map(Utterance.from_row, pool))
+        self._noise = resolve(str(noise or "voice"), map(Utterance.from_row, pool))
         by_label = defaultdict(list)  # a value from another intent's row might change the intent
         if isinstance(self._noise, Voice | Fitted):
             for row in rows:

@@ -6,12 +6,22 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from perturbation_aug.bio import from_tags, to_tags
+from perturbation_aug.errors import UserError
 from perturbation_aug.transform import tag_column
 from perturbation_aug.utterance import Row, Utterance
 
 
+def _class_numbers(column: str) -> UserError:
+    return UserError(
+        f'"{column}" holds class numbers, which cannot be compared with the names that the tagger gives.\n'
+        "  Pass rows with names, such as those of embrace_bert.Source(dataset)."
+    )
+
+
 def _utterance(row: Mapping[str, Any]) -> Utterance:
     if row.get("slots") is None and (column := tag_column(row)):
+        if any(isinstance(tag, int) for tag in row[column]):
+            raise _class_numbers(column)
         return from_tags(row["tokens"], row[column], row.get("text"))
     return Utterance.from_row(row)
 
@@ -25,7 +35,7 @@ def _context_phrases(utterance: Utterance) -> set[tuple[str, ...]]:
 
 
 class ConsistencyFilter:
-    """A predicate on generated rows, as in `dataset.filter(ConsistencyFilter(tagger, originals))`.
+    """A predicate on generated rows, for one pass in one process: `[row for row in candidates if keep(row)]`.
 
     `tagger` is any callable from a text to a row with `slots`, `label` or both. Rows that repeat one of the
     `originals` or each other go too, and so do those with an untagged slot value. `outcomes` counts the reasons.
@@ -65,6 +75,8 @@ class ConsistencyFilter:
             tagged = Utterance.from_row({"text": utterance.text, "slots": prediction["slots"]})
             if to_tags(tagged) != to_tags(utterance):
                 return "the tagger finds other slots"
+        if isinstance(row.get("label"), int) and not str(prediction.get("label") or 0).isdigit():
+            raise _class_numbers("label")
         if row.get("label") is not None and "label" in prediction and str(prediction["label"]) != str(row["label"]):
             return "the tagger finds another intent"
         return "kept"

@@ -18,6 +18,7 @@ DEFAULT_CHECKPOINT = "facebook/bart-base"
 WORD_FOLDER = "word"
 DRAWS = 4
 MOST_BYTES = 500
+_MARKS = ".,;:!?"
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,15 @@ def _content_hash(folder: Path) -> str:
     return digest.hexdigest()
 
 
+def bart_folder(checkpoint: str | Path) -> Path:
+    folder = model_folder(checkpoint, subfolder=WORD_FOLDER).resolve()
+    if '"bart"' not in (folder / "config.json").read_text(encoding="utf-8"):
+        raise UserError(
+            f"{checkpoint} is not a BART model.\n  Give one such as {DEFAULT_CHECKPOINT}, or what `pretrain` wrote."
+        )
+    return folder
+
+
 class Pssat(Transform):
     """Gives at most `copies` new rows for each row, none equal to another row of the batch. Slots are never touched.
 
@@ -45,15 +55,14 @@ class Pssat(Transform):
         self, checkpoint: str | Path | None = None, *, strategies: Sequence[str] = STRATEGIES, **settings: Any
     ) -> None:
         super().__init__(**settings)
+        strategies = [strategies] if isinstance(strategies, str) else strategies
         if wrong := set(strategies).difference(STRATEGIES):
             raise unknown("strategy", min(wrong), STRATEGIES)
         if checkpoint is None:
             logger.warning(
                 "no PSSAT checkpoint was given, so %s is used as it is. `pretrain` makes one.", DEFAULT_CHECKPOINT
             )
-        self._folder = model_folder(checkpoint or DEFAULT_CHECKPOINT, subfolder=WORD_FOLDER).resolve()
-        if '"bart"' not in (self._folder / "config.json").read_text(encoding="utf-8"):
-            raise UserError(f"{checkpoint} is not a BART model.\n  Give the folder that `pretrain` wrote.")
+        self._folder = bart_folder(checkpoint or DEFAULT_CHECKPOINT)
         self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
         self._version = 1  # raise it when the output changes, so that cached datasets are made again
 
@@ -101,9 +110,11 @@ class Pssat(Transform):
 
 def _splice(utterance: Utterance, masks: list[range], infills: list[str]) -> Utterance:
     """An infill with a negation or a number would change the request, so its gap keeps the original words."""
-    words = utterance.words
-    return utterance.apply(
-        Replace(words[mask[0]], infill.lower() if utterance.text.islower() else infill, through=words[mask[-1]])
-        for mask, infill in zip(masks, infills, strict=True)
-        if not any(map(carries_meaning, infill.split()))
-    )
+    edits = []
+    for mask, infill in zip(masks, infills, strict=True):
+        first, last = utterance.words[mask[0]], utterance.words[mask[-1]]
+        if marks := last.text[len(last.text.rstrip(_MARKS)) :]:  # punctuation that clung to the last masked word
+            infill = infill.rstrip(_MARKS + " ") + marks
+        if not any(map(carries_meaning, infill.split())):
+            edits.append(Replace(first, infill.lower() if utterance.text.islower() else infill, through=last))
+    return utterance.apply(edits)

@@ -9,7 +9,7 @@ import numpy as np
 
 from perturbation_aug.bio import from_tags
 from perturbation_aug.channel.alignment import align_words
-from perturbation_aug.errors import unknown
+from perturbation_aug.errors import UserError, unknown
 from perturbation_aug.speech.engines import RECOGNISERS, SPEAKERS, Recogniser, Speaker, whisper
 from perturbation_aug.utterance import Row, Slot, Utterance
 
@@ -65,6 +65,8 @@ class RoundTrip:
                 raise unknown("recogniser", recogniser, [*RECOGNISERS, "a Whisper model's Hub id", "module:function"])
             recogniser = RECOGNISERS.get(recogniser) or partial(whisper, model=recogniser)
         if not isinstance(speaker, str):
+            if voices:
+                raise UserError("your own speaker is given only the text, and no voice.\n  Leave out --voice.")
             return cls(partial(_own_speaker, speaker), recogniser, ("own",), seed)
         if speaker not in SPEAKERS:
             raise unknown("speaker", speaker, [*SPEAKERS, "module:function"])
