@@ -127,19 +127,17 @@ def growth() -> dict[str, Any]:
 
 
 def generation() -> dict[str, Any]:
-    """The same masked rows, model, batch and top-k sampling on both sides."""
+    """The same masked rows, model and top-k sampling on both sides. `generate` gets them sorted, in two batches."""
     model, requests = infilling.Infiller(model_folder(DEFAULT_CHECKPOINT)), []
-    for number, row in enumerate(islice(Source("raddle"), 2 * infilling.BATCH)):
+    for number, row in enumerate(islice(Source("raddle"), 96)):
         words, rng = row["text"].split(), generator(0, number, 0)
         masks = draw_masks([True] * len(words), "context", rng)
         requests.append(infilling.Request(kept_parts(words, masks), [len(mask) + 4 for mask in masks], rng))
-    texts = [masked_text(request.parts, model.tokenizer.mask_token) for request in requests]
+    texts = sorted((masked_text(request.parts, model.tokenizer.mask_token) for request in requests), key=len)
 
     def plain() -> None:
-        for start in range(0, len(texts), infilling.BATCH):
-            inputs = model.tokenizer(texts[start : start + infilling.BATCH], padding=True, return_tensors="pt").to(
-                model.device
-            )
+        for start in range(0, len(texts), 48):
+            inputs = model.tokenizer(texts[start : start + 48], padding=True, return_tensors="pt").to(model.device)
             limit = inputs["input_ids"].shape[1] + 12
             model.model.generate(
                 **inputs,

@@ -19,7 +19,8 @@ from perturbation_aug.pretrained import loading
 from perturbation_aug.pssat.masking import masked_text
 
 TOP_K = 30
-BATCH = 48
+BATCH = 96
+_ENCODER_BATCH = 16
 _MOST_PIECES = 4
 # Letters alone: this keeps out handles, hashtags, links, and numbers that would be untagged slot values.
 _PLAIN = re.compile(r" ?[^\W\d_]+|'[a-z]+| ?[,.?!]")
@@ -66,7 +67,7 @@ class Infiller:
     def __init__(self, folder: Path) -> None:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         with loading(folder):
-            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="right")
             self.model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False).to(self.device).eval()
             self._opening = [self.model.config.decoder_start_token_id, self.tokenizer.bos_token_id]
             texts = self.tokenizer.backend_tokenizer.decode_batch([[token] for token in range(len(self.tokenizer))])
@@ -107,11 +108,11 @@ class Infiller:
         texts = [masked_text(request.parts, self.tokenizer.mask_token) for request in requests]
         inputs = self.tokenizer(texts, padding=True, return_tensors="pt").to(self.device)
         mask = inputs["attention_mask"]
-        memory = self.model.get_encoder()(inputs["input_ids"], mask).last_hidden_state
+        memory = self._encode(inputs["input_ids"], mask)
         active = writers = [_Writer(request, self._kept_tokens(request.parts), self._opening) for request in requests]
         cache = None
         while active:
-            count = 1 if cache else min(len(writer.queue) for writer in active)
+            count = min(len(writer.queue) for writer in active)
             fed = torch.tensor(
                 [[writer.queue.popleft() for _ in range(count)] for writer in active], device=self.device
             )
@@ -127,6 +128,15 @@ class Infiller:
                 memory, mask = memory[going], mask[going]
             active = [active[at] for at in going]
         return [[self.tokenizer.decode(tokens).strip() for tokens in writer.infills] for writer in writers]
+
+    def _encode(self, input_ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """The decoder needs a large batch to be fast. The encoder does not, and so can skip most of the padding."""
+        parts = []
+        for ids, real in zip(input_ids.split(_ENCODER_BATCH), mask.split(_ENCODER_BATCH), strict=True):
+            longest = int(real.sum(1).max())
+            states = self.model.get_encoder()(ids[:, :longest], real[:, :longest]).last_hidden_state
+            parts.append(torch.nn.functional.pad(states, (0, 0, 0, mask.shape[1] - longest)))
+        return torch.cat(parts)
 
     def _sample(self, writers: list[_Writer], hidden: torch.Tensor) -> None:
         places = [
