@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 from typing import Any
 
-from perturbation_aug.utterance import Row
+from dataset_scripts.rows import Located
 
 RARE = 5
 MAX_TOKENS = 126
@@ -23,7 +23,7 @@ def too_long(text: str) -> bool:
     return len(text) > MAX_TOKENS and len(re.findall(r"[A-Za-z]{1,8}|[0-9]{1,3}|\S", text)) > MAX_TOKENS
 
 
-def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> dict[str, Any]:
+def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]]) -> dict[str, Any]:
     """Count labels and slots, and list findings, each with a `kind`, a `count`, a `message` and `examples`."""
     labels: Counter[str] = Counter()
     slots: Counter[str] = Counter()
@@ -31,7 +31,8 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
     conflicts: dict[str, set[str]] = defaultdict(set)
     found: dict[str, list[str]] = defaultdict(list)
     total = 0
-    for total, row in enumerate(rows, 1):
+    for place, row in rows:
+        total += 1
         text, label, key = row["text"], row.get("label"), sameness_key(row["text"])
         slots.update(slot["name"] for slot in row.get("slots", ()))
         if label is not None:
@@ -46,21 +47,20 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
             ("too_long", too_long(text)),
         ):
             if applies:
-                found[kind].append(f"row {total}: {text[:80]}")
+                found[kind].append(f"{place}: {text[:80]}")
         first_labels[key] = earlier or label
     if slots and not labels:
         found.pop("unlabelled", None)
     found["conflicts"] = [f"{key[:80]}: {', '.join(sorted(names))}" for key, names in conflicts.items()]
-    found["similar_labels"] = _differing_in_case(labels) + _differing_in_case(slots)
+    found["similar_labels"] = differing_in_case(labels) + differing_in_case(slots)
     found["rare_labels"] = [
         f"{name} ({count})" for counts in (labels, slots) for name, count in counts.items() if count < RARE
     ]
-    for split, others in held_out.items():
-        for number, row in enumerate(others, 1):
-            if sameness_key(row["text"]) in first_labels:
-                found["leaks"].append(f"{split} row {number}: {row['text'][:80]}")
-            if labels and "label" in row and row["label"] not in labels:
-                found["unseen_labels"].append(f"{split} row {number}: {row['label']}")
+    for place, row in chain(*held_out):
+        if sameness_key(row["text"]) in first_labels:
+            found["leaks"].append(f"{place}: {row['text'][:80]}")
+        if labels and "label" in row and row["label"] not in labels:
+            found["unseen_labels"].append(f"{place}: {row['label']}")
     findings = [
         {"kind": kind, "count": len(found[kind]), "message": message, "examples": list(islice(found[kind], _SHOWN))}
         for kind, message in _MESSAGES.items()
@@ -74,7 +74,7 @@ def inspect_rows(rows: Iterable[Row], held_out: Mapping[str, Iterable[Row]]) -> 
     }
 
 
-def _differing_in_case(names: Iterable[str]) -> list[str]:
+def differing_in_case(names: Iterable[str]) -> list[str]:
     groups = defaultdict(list)
     for name in names:
         groups[re.sub(r"[\s_-]", "", name.casefold())].append(name)

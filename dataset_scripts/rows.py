@@ -61,16 +61,20 @@ def find_columns(names: tuple[str, ...], options: ReadOptions) -> dict[str, str]
                 raise UserError(f"the columns {quoted(found)} could each hold the {part}.\n  {fix}")
             columns[part] = found[0]
     if "text" not in columns and "tokens" not in columns:
-        spare = [json.dumps(name[:60], ensure_ascii=False) for name in names if name and name not in columns.values()]
-        fix = f"Name it, as in --text-column {spare[0]}." if spare else 'Add one named "text".'
+        spare = any(name and name not in columns.values() for name in names)
+        fix = "Name the one with the utterances with --text-column." if spare else 'Add one named "text".'
         raise UserError(f"there is no text column.\n  Found: {quoted(names)}. {fix}")
     return columns
 
 
 def checked(records: Iterable[Located], options: ReadOptions) -> Iterator[Row]:
+    return (row for _, row in checked_with_places(records, options))
+
+
+def checked_with_places(records: Iterable[Located], options: ReadOptions) -> Iterator[Located]:
     for place, record in records:
         try:
-            yield to_row(record, options)
+            yield place, to_row(record, options)
         except UserError as error:
             raise UserError(f"{place}: {error}") from None
 

@@ -14,7 +14,7 @@ from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs
 from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.parquet import with_class_names
 from dataset_scripts.outputs import refuse_same
-from dataset_scripts.rows import Located, ReadOptions, checked
+from dataset_scripts.rows import Located, ReadOptions, checked_with_places
 from perturbation_aug.errors import UserError, quoted, unknown
 from perturbation_aug.utterance import Row
 
@@ -63,15 +63,23 @@ class Source:
 
     def beside(self, data: Data, default_split: str) -> "Source":
         """Other data of the same command, read with these options if they fit it."""
-        other = Source.of(Source(data, **vars(self.options)), default_split)
+        return Source.of(Source(data, **vars(self.options)), default_split).without_unfit_options()
+
+    def without_unfit_options(self) -> "Source":
         try:
-            next(iter(other))
+            if self.options != ReadOptions():
+                next(iter(self))
         except UserError:
-            return Source.of(data, default_split)
-        return other
+            plain = copy(self)
+            plain.options = ReadOptions()
+            return plain
+        return self
 
     def __iter__(self) -> Iterator[Row]:
-        return self._rows(self._chosen_split())
+        return (row for _, row in self.located())
+
+    def located(self) -> Iterator[Located]:
+        return self._located(self._chosen_split())
 
     def refuse_as_output(self, output: Path) -> None:
         """Stop where writing `output` would replace a file that these rows come from."""
@@ -93,29 +101,31 @@ class Source:
             raise UserError(f"{self.name} has the splits {quoted(splits)}.\n  Pick one with --split.")
         return splits[name]
 
-    def held_out_splits(self) -> dict[str, Iterator[Row]]:
+    def held_out_splits(self) -> list[Iterator[Located]]:
         """The splits beside the one that is read."""
         splits = self._splits()
         chosen = SPLIT_NAMES.get(self.split or "", self.split) or self.default_split
-        return {name: self._rows(split) for name, split in splits.items() if name != chosen and len(splits) > 1}
+        return [
+            self._located(split, f", {name}") for name, split in splits.items() if name != chosen and len(splits) > 1
+        ]
 
-    def _rows(self, split: Any) -> Iterator[Row]:
-        rows = checked(self._records(split), self.options)
+    def _located(self, split: Any, called: str = "") -> Iterator[Located]:
+        rows = checked_with_places(self._records(split, called), self.options)
         first = list(islice(rows, 100))
         if not first:
             raise UserError(f"{self.name} has no rows.\n  Add at least one utterance; in a table, below the header.")
-        _warn_of_odd_references(first, self.name)
+        _warn_of_odd_references([row for _, row in first], self.name)
         yield from first
         yield from rows
 
-    def _records(self, split: Any) -> Iterator[Located]:
+    def _records(self, split: Any, called: str) -> Iterator[Located]:
         if isinstance(split, Files):
             return (record for path in split for record in read_path(path, self.options))
         if callable(split):
             split = split()
         if getattr(split, "features", None):
             split = with_class_names(split, split.features.to_dict())
-        return ((f"{self.name}, row {number}", record) for number, record in enumerate(split, 1))
+        return ((f"{self.name}{called}, row {number}", record) for number, record in enumerate(split, 1))
 
     def _pick_config(self, configs: Mapping[str, Any]) -> Any:
         for pick in self._picks:

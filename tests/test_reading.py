@@ -78,6 +78,8 @@ def test_stray_quotes_in_a_tsv_swallow_no_row(tmp_path):
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2.*cut off"),
         ("a.conll", "to O\nely\n", "line 2.*tag"),
         ("a.yml", "nlu:\n- intent: a\n  examples: |\n    - b\n    c\n", "line 5.*dash"),
+        ("a.yml", "nlu:\n- intent: a\n  examples: |\n    - to [Ely](city now\n", "line 4.*brackets"),
+        ("a.yml", 'nlu:\n- intent: a\n  examples: |\n    - [Ely]{"entity": "a" to [York](b)\n', "line 4.*brackets"),
         ("a.xlsx", "text", "xlsx"),
         ("a.parquet", "text", "Parquet"),
         pytest.param("a.jsonl", '{"text": ' + "[" * 100_000, "nested", id="deep JSON"),
@@ -111,6 +113,16 @@ def test_a_workbook_reads_as_it_shows(tmp_path):
     sheet["A4"].number_format, sheet["A5"].number_format = "000", "0.00"
     book.save(tmp_path / "a.xlsx")
     assert list(Source(tmp_path / "a.xlsx")) == [{"text": "007", "label": "1"}, {"text": "1.50", "label": "TRUE"}]
+
+
+def test_check_names_spreadsheet_lines_and_keeps_a_formula_with_no_result(cli, tmp_path):
+    book = openpyxl.Workbook()
+    for cells in (["A title"], ["text", "label"], [], ["=renew my plan", "renew"], ["renew my plan", "renew"]):
+        book.active.append(cells)
+    book.save(tmp_path / "a.xlsx")
+    assert next(iter(Source(tmp_path / "a.xlsx")))["text"] == "=renew my plan"
+    result = cli("check", tmp_path / "a.xlsx")
+    assert 'sheet "Sheet", line 5: renew my plan' in result.out and '"A4"' in result.err
 
 
 def test_a_rasa_project(tmp_path):

@@ -180,3 +180,11 @@ def test_the_page_in_a_browser(tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         browser.close()
     assert problems == [] and requests == [(tmp_path / "r.html").as_uri()]
+
+
+def test_column_flags_may_be_meant_for_the_training_file_alone(cli, joint, tmp_path):
+    renamed = write_jsonl(tmp_path / "a.jsonl", [{"said": row["text"], "label": row["label"]} for row in tiny.ROWS])
+    plain = write_jsonl(tmp_path / "b.jsonl", tiny.ROWS)
+    command = ("evaluate", joint, plain, "--noise", "none", "--text-column", "said")
+    assert "Against baseline" in cli(*command, "--baseline", "linear", "--train", renamed).out
+    assert 'no column "said"' in cli(*command, status=2).err

@@ -33,7 +33,7 @@ def nlu_files(folder: Path) -> list[Path]:
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Located]:
-    dropped: set[str] = set()
+    dropped: list[str] = []
     for file in nlu_files(path) if path.is_dir() else [path]:
         for item in _nlu_items(file, options):
             fields = _fields(item)
@@ -43,7 +43,11 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
                 place = f"{file}, line {line}"
                 yield place, _row(example, place, dropped) | {"label": fields["intent"].value}
     if dropped:
-        logger.warning("%s: a slot is a name and a span, so its %s is left out.", path, " and ".join(sorted(dropped)))
+        logger.warning(
+            '%s: this entity has a "value" or a "group" (%d in all do). Only its name and its words are kept.',
+            dropped[0],
+            len(dropped),
+        )
 
 
 def _nlu_items(path: Path, options: ReadOptions) -> list[Any]:
@@ -110,7 +114,9 @@ def _examples(node: Any, path: Path, intent_line: int) -> Iterator[tuple[int, st
         yield text.start_mark.line + 1, text.value.strip()
 
 
-def _row(example: str, place: str, dropped: set[str]) -> Row:
+def _row(example: str, place: str, dropped: list[str]) -> Row:
+    if re.search(r"\][({]|\]\[\s*\{", _ENTITY.sub(" ", example)):
+        raise UserError(f"{place}: an entity's brackets do not match.\n  Write it as [Paris](city).")
     text, slots, at = "", [], 0
     for match in _ENTITY.finditer(example):
         text += example[at : match.start()]
@@ -126,7 +132,8 @@ def _row(example: str, place: str, dropped: set[str]) -> Row:
                     f'  Write it as {{"entity": "city"}}.'
                 ) from None
         for entity in entities:
-            dropped.update(key for key in ("value", "group") if entity.get(key))
+            if entity.get("value") or entity.get("group"):
+                dropped.append(place)
             slots.append(
                 {
                     "name": entity.get("entity"),

@@ -13,7 +13,7 @@ from typing import Any
 from dataset_scripts.formats import table
 from dataset_scripts.formats.lines import MAX_DOCUMENT
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.errors import UserError
+from perturbation_aug.errors import UserError, quoted
 
 logger = logging.getLogger(__name__)
 
@@ -33,12 +33,29 @@ def _shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _grid(sheet: Any) -> Iterator[table.Cells]:
-    sheet.reset_dimensions()  # some programs store a wrong size, which would cut rows off
-    width = 0
-    for number, cells in enumerate(sheet.iter_rows(), 1):
+def _grid(sheet: Any, formulas: Any = None) -> Iterator[table.Cells]:
+    """`formulas` is the same sheet as it was typed, for the cells that no spreadsheet program has worked out."""
+    width, typed, bare = 0, formulas and _rows(formulas), []
+    for number, cells in enumerate(_rows(sheet), 1):
+        shown = list(map(_shown, cells))
+        for at, source in enumerate(next(typed) if typed else ()):
+            if source.data_type == "f" and cells[at].value is None and cells[at].data_type == "n":
+                shown[at] = str(getattr(source.value, "text", source.value))
+                bare.append(source.coordinate)
         width = max(width, len(cells))
-        yield number, [_shown(cell) for cell in cells] + [""] * (width - len(cells))
+        yield number, shown + [""] * (width - len(cells))
+    if bare:
+        logger.warning(
+            'sheet "%s": formulas with no stored result are read as they were typed: %s. '
+            "For their results, save the workbook from a spreadsheet program.",
+            sheet.title,
+            quoted(bare, 5),
+        )
+
+
+def _rows(sheet: Any) -> Any:
+    sheet.reset_dimensions()  # some programs store a wrong size, which would cut rows off
+    return sheet.iter_rows()
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Located]:
@@ -50,7 +67,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
         if size > MAX_DOCUMENT:
             raise UserError(f"{path} unpacks to more than {MAX_DOCUMENT:,} bytes.\n  Save the sheet as CSV.")
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            book = openpyxl.load_workbook(path, read_only=True, data_only=True)
+            book, typed = (openpyxl.load_workbook(path, read_only=True, data_only=only) for only in (True, False))
     except (zipfile.BadZipFile, KeyError, SyntaxError):
         raise UserError(f"{path} is not a whole xlsx workbook.\n  Save it again, as xlsx or CSV.") from None
     try:
@@ -64,7 +81,9 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
             if wanted and sheet not in wanted:
                 logger.warning('%s: the sheet "%s" has no text column, so it is not read.', path, sheet.title)
                 continue
-            for place, record in table.records(_grid(sheet), f'{path}, sheet "{sheet.title}"', options):
+            grid = _grid(sheet, typed[sheet.title])
+            for place, record in table.records(grid, f'{path}, sheet "{sheet.title}"', options):
                 yield place, ({"sheet": sheet.title} | record if len(wanted) > 1 else record)
     finally:
         book.close()
+        typed.close()

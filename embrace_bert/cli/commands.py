@@ -82,6 +82,8 @@ def evaluate(model: str, data: Source, as_json: bool = False, fail_under: Sequen
     if "train" in settings:
         settings["train"] = data.beside(settings["train"], "train")
     settings["transcripts"] = [data.beside(name, "test") for name in settings.get("transcripts", ())]
+    if any(other and other.options == data.options for other in (settings.get("train"), *settings["transcripts"])):
+        data = data.without_unfit_options()  # the flags were meant for that other file
     report = evaluate(model, data, **settings)
     if as_json:
         print(json.dumps(report, indent=1))
@@ -116,8 +118,8 @@ def augment(data: Source, output: Path, **settings: Any) -> None:
 def check(data: Source, test: str | None = None, as_json: bool = False) -> None:
     from dataset_scripts.inspection import inspect_rows
 
-    rows = iter(data)
-    held_out = data.held_out_splits() if test is None else {"test": iter(data.beside(test, "test"))}
+    rows = data.located()
+    held_out = data.held_out_splits() if test is None else [data.beside(test, "test").located()]
     found = inspect_rows(rows, held_out)
     if as_json:
         print(json.dumps(found, indent=1))

@@ -83,7 +83,7 @@ def report(found: Mapping[str, Any]) -> None:
             "Noise",
             "WER",
             *titles.values(),
-            "95%",
+            f"{titles.get(metric, '')}, 95%",
             *["Against baseline", "Won back"] * bool(found["baseline"]),
         ],
         rows,
@@ -134,5 +134,7 @@ def inspection(found: Mapping[str, Any]) -> None:
         say(f"\n{finding['message']}: {finding['count']:,}")
         for example in finding["examples"]:
             say(f"  {example}")
+        if more := finding["count"] - len(finding["examples"]):
+            say(f"  and {more:,} more")
     if not found["findings"]:
         say("\nNothing looks wrong.")
