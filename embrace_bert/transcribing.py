@@ -15,6 +15,7 @@ from embrace_bert.progress import progress
 from embrace_bert.serving.foreign import import_callable
 from perturbation_aug.channel.fitting import word_error_rate
 from perturbation_aug.errors import UserError
+from perturbation_aug.noise.presets import POOL_SIZE, warn_unless_english
 from perturbation_aug.speech.round_trip import RoundTrip
 from perturbation_aug.utterance import Row
 
@@ -63,6 +64,8 @@ def transcribe(
         raise UserError("--num-proc must be at least 1.")
     engines = [getattr(engine, "__qualname__", engine) for engine in (speaker, recogniser)]
     rows, trip = list(source), RoundTrip.through(_imported(speaker), _imported(recogniser), voices, seed)
+    if recogniser in ("sphinx", "whisper"):
+        warn_unless_english((row["text"] for row in rows[:POOL_SIZE]), f"{recogniser} listens for English")
     header = _JOURNAL + hashlib.sha256(repr((rows, engines, trip.voices, seed)).encode()).hexdigest()
     journal = output.with_name(f"{output.name}.partial")
     done = _resume(journal, header)

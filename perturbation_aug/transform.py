@@ -13,6 +13,9 @@ from perturbation_aug.noise.contract import Noise
 from perturbation_aug.noise.presets import POOLED, resolve
 from perturbation_aug.utterance import Row, Utterance
 
+# With fewer words than this, a few names can make English look like another language.
+_TELLING_WORDS = 40
+
 
 def generator(seed: int, index: object, copy: int) -> Random:
     """Seeding from a string is the same in every process, whatever PYTHONHASHSEED is."""
@@ -129,11 +132,13 @@ def tag_column(row: Mapping[str, Any]) -> str | None:
 class Augment(Transform):
     """Apply a noise: a preset's name, a channel's path, or several joined by "+". Noise objects are internal.
 
-    `pool` gives rows to the noises that draw on others, and lets `voice` check the language.
+    `pool` gives rows to the noises that draw on others, and tells the language. Without it, `voice` judges the
+    language of each batch that is long enough.
     """
 
     def __init__(self, noise: str | Path | Noise = "voice", *, pool: Iterable[Row] = (), **settings: Any) -> None:
         super().__init__(**settings)
+        self._judges_batches = noise == "voice" and not pool
         if isinstance(noise, str | Path):
             if not pool and POOLED.keys() & str(noise).split("+"):
                 raise UserError(f'the noise "{noise}" draws on other rows.\n  Pass pool=dataset.')
@@ -142,7 +147,10 @@ class Augment(Transform):
             self._name, self._noise = getattr(noise, "__name__", type(noise).__name__), noise
 
     def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
+        noise = self._noise
+        if self._judges_batches and sum(len(utterance.words) for utterance in utterances[:200]) >= _TELLING_WORDS:
+            noise = resolve("voice", utterances[:200])
         return [
-            [(self._noise(utterance, generator(self.seed, source, copy)), self._name) for copy in range(self.copies)]
+            [(noise(utterance, generator(self.seed, source, copy)), self._name) for copy in range(self.copies)]
             for utterance, source in zip(utterances, sources, strict=True)
         ]

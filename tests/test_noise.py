@@ -122,6 +122,20 @@ def test_voice_on_another_language_says_so_and_adds_no_english(text, cli, tmp_pa
         )
 
 
+@pytest.mark.parametrize("noise", ["spoken", "mishear", "irrelevant+typing", "channel.json"])
+def test_other_english_noises_warn_on_another_language(noise, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "channel.json").write_text(CHANNEL.to_json())
+    for text, warned in (("weck mich morgen um halb acht", True), ("wake me at half past seven", False)):
+        result = cli("augment", write_jsonl(tmp_path / "in.jsonl", [{"text": text}]), "-o", "o.jsonl", "--noise", noise)
+        assert ("another language" in result.err) == warned
+
+
+def test_map_with_no_pool_adds_no_english_to_another_language():
+    batch = Augment("voice")({"text": ["Weck mich morgen um 19:45"] * 20}, list(range(20)))
+    assert all(text.endswith("19 45") and len(text.split()) == 6 for text in batch["text"])
+
+
 def test_tags_come_back_as_tags_also_as_class_numbers():
     names = ["O", "B-city", "I-city"]
     features = datasets.Features(

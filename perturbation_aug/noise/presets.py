@@ -50,6 +50,12 @@ POOLED: dict[str, Callable[[tuple[Utterance, ...]], Noise]] = {
 }
 
 ANY_LANGUAGE = Chain((Speak(numbers=False), Typos(0.15)))
+_ENGLISH = ("spoken", "mishear", "fillers", "irrelevant", "syn-sub", "word-insert", "hom-sub")
+
+
+def warn_unless_english(texts: Iterable[str], reason: str) -> None:
+    if not is_english(texts):
+        logger.warning("%s, and this text seems to be in another language. Look at the result before using it.", reason)
 
 
 def resolve(name: str, pool: Iterable[Utterance] = ()) -> Noise:
@@ -65,11 +71,14 @@ def resolve(name: str, pool: Iterable[Utterance] = ()) -> Noise:
         )
         return ANY_LANGUAGE
     if name in PRESETS:
+        if name in _ENGLISH:
+            warn_unless_english((utterance.text for utterance in sample), f"the {name} noise writes English words")
         return PRESETS[name]
     if name in POOLED:
         return POOLED[name](sample)
     if "+" in name and not Path(name).is_file():
         return Chain(tuple(resolve(part, sample) for part in name.split("+")))
     if name.endswith(".json") or Path(name).is_file():
+        warn_unless_english((utterance.text for utterance in sample), "a channel mishears unseen words as English")
         return Fitted(Channel.load(Path(name)))
     raise unknown("noise", name, [*PRESETS, *POOLED, "pssat", "CHANNEL.json"])
