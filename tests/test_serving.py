@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import onnx
 import pytest
 import requests
 from conftest import COMMAND, ROOT, python, write_jsonl
@@ -19,6 +20,11 @@ def exported(joint, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "int8"
     assert export(joint, folder, int8=True, data=ROWS)["agreement"] > 0.95
     return folder
+
+
+def test_int8_keeps_no_float_copy_of_the_word_embeddings(exported):
+    names = [tensor.name for tensor in onnx.load(exported / "model.onnx").graph.initializer]
+    assert {name.rpartition(".")[2] for name in names if "word_embeddings" in name} == {"bytes", "scale"}
 
 
 @pytest.fixture(scope="module", params=["joint", "exported"])

@@ -3,13 +3,16 @@
 onnxruntime's own dynamic quantisation takes one scale from a whole batch, so rows would change each other's answers.
 """
 
+import re
+
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
 # Seven-bit weights: with all eight, sums overflow on processors that lack VNNI.
 _LARGEST_WEIGHT = 63
-_CONSTANTS = {
+_WORD_TABLE = re.compile(r"(word|tok)_embeddings\.weight$")
+_CONSTANTS: dict[str, np.ndarray] = {
     "int8.last_axis": np.array([-1], np.int64),
     "int8.least": np.array(1e-12, np.float32),
     "int8.step": np.array(1 / 127, np.float32),
@@ -35,26 +38,44 @@ def _product(tokens: str, weight: str, result: str) -> list[onnx.NodeProto]:
     ]
 
 
+def _lookup(table: str, ids: str, result: str) -> list[onnx.NodeProto]:
+    return [
+        helper.make_node("Gather", [f"{table}.bytes", ids], [f"{result}.rows"]),
+        helper.make_node("Gather", [f"{table}.scale", ids], [f"{result}.scales"]),
+        helper.make_node("Cast", [f"{result}.rows"], [f"{result}.unscaled"], to=onnx.TensorProto.FLOAT),
+        helper.make_node("Mul", [f"{result}.unscaled", f"{result}.scales"], [result]),
+    ]
+
+
+def _rounded(weight: onnx.TensorProto, largest: int, axis: int) -> dict[str, np.ndarray]:
+    exact = numpy_helper.to_array(weight)
+    scale = np.maximum(np.abs(exact).max(axis, keepdims=axis == 1), 1e-12) / largest
+    return {
+        f"{weight.name}.bytes": np.round(exact / scale).astype(np.int8),
+        f"{weight.name}.scale": scale.astype(np.float32),
+    }
+
+
 def quantize(model: onnx.ModelProto) -> None:
-    """Change `model` in place. The layers that read one vector for each row are small, and stay exact."""
+    """Change `model` in place. The word embeddings shrink too; the layers that run once for each row stay exact."""
     graph = model.graph
     weights = {tensor.name: tensor for tensor in graph.initializer if len(tensor.dims) == 2}
     by_token = {value.name for value in graph.value_info if len(value.type.tensor_type.shape.dim) == 3}
-    added: dict[str, np.ndarray] = dict(_CONSTANTS)
+    added = dict(_CONSTANTS)
     nodes, converted = [], set()
     for node in graph.node:
-        if node.op_type != "MatMul" or node.input[0] not in by_token or node.input[1] not in weights:
+        if node.op_type == "Gather" and node.input[0] in weights and _WORD_TABLE.search(node.input[0]):
+            added |= _rounded(weights[node.input[0]], 127, axis=1)
+            nodes += _lookup(node.input[0], node.input[1], node.output[0])
+        elif node.op_type == "MatMul" and node.input[0] in by_token and node.input[1] in weights:
+            tokens, weight = node.input
+            if tokens not in converted:
+                converted.add(tokens)
+                nodes += _to_bytes(tokens)
+            added |= _rounded(weights[weight], _LARGEST_WEIGHT, axis=0)
+            nodes += _product(tokens, weight, node.output[0])
+        else:
             nodes.append(node)
-            continue
-        tokens, weight = node.input
-        if tokens not in converted:
-            converted.add(tokens)
-            nodes += _to_bytes(tokens)
-        exact = numpy_helper.to_array(weights[weight])
-        scale = np.maximum(np.abs(exact).max(0), 1e-12) / _LARGEST_WEIGHT
-        added[f"{weight}.bytes"] = np.round(exact / scale).astype(np.int8)
-        added[f"{weight}.scale"] = scale.astype(np.float32)
-        nodes += _product(tokens, weight, node.output[0])
     used = {name for node in nodes for name in node.input}
     for at in reversed(range(len(graph.initializer))):
         if graph.initializer[at].name not in used:
