@@ -1,16 +1,26 @@
 """Find a model by folder or Hub id, and say in one message why it cannot be had."""
 
 import logging
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
 
 from perturbation_aug.errors import UserError
 
 logger = logging.getLogger(__name__)
 
 _NEEDED = ["*.json", "*.txt", "*.model", "model*.safetensors", "model.onnx"]
+
+
+class _NoBar(tqdm):
+    def __init__(self, *arguments: Any, name: str = "", **settings: Any) -> None:
+        super().__init__(*arguments, **settings | {"disable": True})
 
 
 def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
@@ -28,16 +38,17 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
         )
     from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
 
+    download = partial(snapshot_download, name, tqdm_class=_NoBar)
     try:
         cached = try_to_load_from_cache(name, "config.json")
-        hf_hub_download(name, "config.json")
+        hf_hub_download(name, "config.json", tqdm_class=_NoBar)
         if not cached:
             logger.info("Downloading %s.", name)
-        path = Path(snapshot_download(name, allow_patterns=_NEEDED, ignore_patterns=["*/*"]))
+        path = Path(download(allow_patterns=_NEEDED, ignore_patterns=["*/*"]))
         if subfolder:
-            snapshot_download(name, allow_patterns=[f"{subfolder}/*"])
+            download(allow_patterns=[f"{subfolder}/*"])
         if not any(path.glob("model*")):
-            snapshot_download(name, allow_patterns=["pytorch_model*.bin"])
+            download(allow_patterns=["pytorch_model*.bin"])
     except Exception as error:  # the Hub's errors and its HTTP client's share no base class
         if isinstance(error, OSError) and error.errno and error.filename:
             raise
@@ -63,3 +74,21 @@ def loading(name: str | Path) -> Iterator[None]:
             f"cannot load the model {name} ({reason[:300]}).\n"
             "  If a file is cut off or missing, copy or download it again."
         ) from error
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Hide its progress bars and load reports for a while, unless the user has asked it for more than warnings."""
+    from transformers.utils import logging as settings
+
+    if os.environ.get("EMBRACE_BERT_DEBUG") or settings.get_verbosity() < logging.WARNING:
+        yield
+        return
+    verbosity = settings.get_verbosity()
+    hook = settings.set_tqdm_hook(lambda _, arguments, keywords: _NoBar(*arguments, **keywords))
+    settings.set_verbosity(max(verbosity, logging.ERROR))
+    try:
+        yield
+    finally:
+        settings.set_tqdm_hook(hook)
+        settings.set_verbosity(verbosity)

@@ -1,5 +1,8 @@
 import json
 import math
+import os
+import subprocess
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -189,3 +192,23 @@ def test_the_demo_compares_both_models_and_writes_its_report(cli, encoder, tmp_p
     assert "Without noise" in out and "was heard as" in out and str(tmp_path / "demo" / "report.html") in out
     assert "without-noise" in (tmp_path / "demo" / "report.html").read_text()
     assert json.loads((tmp_path / "demo" / "with-noise" / "config.json").read_text())["training_noise"] == "voice"
+
+
+def test_an_unknown_setting_is_named_with_the_known_ones(tmp_path):
+    with pytest.raises(UserError, match=r'(?s)"no_validate". Did you mean "validate".*Source'):
+        train(ROWS, tmp_path / "model", no_validate=True)
+
+
+def test_the_python_api_shows_no_library_bars_and_leaves_them_on_for_the_user(encoder, tmp_path):
+    program = (
+        "import sys, embrace_bert, transformers; data, model, encoder = sys.argv[1:]\n"
+        "embrace_bert.train(data, model, encoder=encoder, steps=2, validate=False); embrace_bert.load(model)\n"
+        "print('theirs', file=sys.stderr); transformers.AutoModel.from_pretrained(model)"
+    )
+    ours, theirs = subprocess.run(
+        [sys.executable, "-c", program, write_jsonl(tmp_path / "a.jsonl", ROWS), tmp_path / "model", encoder],
+        env=os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "0", "TRANSFORMERS_VERBOSITY": "warning"},
+        capture_output=True,
+        text=True,
+    ).stderr.split("theirs")
+    assert not ours and "Loading weights" in theirs

@@ -1,8 +1,12 @@
 """Write a checkpoint as ONNX, and check the result against the original."""
 
 import json
+import logging
 import shutil
 import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -88,6 +92,20 @@ def _random_inputs(config: dict[str, Any], batch: int, length: int) -> dict[str,
     return model_inputs(sequences, encoder.get("pad_token_id") or 0)
 
 
+@contextmanager
+def _quiet_exporter() -> Iterator[None]:
+    """It warns of its own insides, and of packages that we do not need."""
+    logger = logging.getLogger("torch.onnx")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.setLevel(level)
+
+
+@_quiet_exporter()
 def _write_graph(graph: _Graph, config: dict[str, Any], path: Path) -> None:
     batch, tokens = torch.export.Dim("batch"), torch.export.Dim("tokens", min=2, max=config["max_tokens"])
     names = ["logits"] * (config["model_type"] == "embrace-bert") + ["slot_logits"] * bool(config["slot_names"])

@@ -12,6 +12,7 @@ from embrace_bert.models.decoding import find_units
 from embrace_bert.serving.predictor import Predictor
 from perturbation_aug.bio import from_tags, is_tag
 from perturbation_aug.errors import UserError
+from perturbation_aug.pretrained import quiet_transformers
 from perturbation_aug.utterance import Row
 
 
@@ -93,12 +94,10 @@ class StockPredictor(Predictor):
             if self._tags
             else transformers.AutoModelForSequenceClassification
         )
-        self._model = (
-            auto.from_pretrained(folder, trust_remote_code=False)
-            .to("cuda" if torch.cuda.is_available() else "cpu")
-            .eval()
-        )
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        with quiet_transformers():
+            self._model = auto.from_pretrained(folder, trust_remote_code=False)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self._model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
         self._limit = min(self._tokenizer.model_max_length, config.get("max_position_embeddings", 512), 512)
         self._names = [str(name) for _, name in sorted(self._model.config.id2label.items())]
         if self._tags:

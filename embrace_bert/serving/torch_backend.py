@@ -10,6 +10,7 @@ from transformers import AutoModel
 import embrace_bert.auto  # noqa: F401
 from embrace_bert.serving.predictor import CheckpointPredictor, Logits
 from perturbation_aug.errors import UserError
+from perturbation_aug.pretrained import quiet_transformers
 
 TOKENS_PER_BATCH = 768
 
@@ -55,6 +56,7 @@ class TorchBackend:
         return [results[at] for at in range(len(sequences))]
 
 
+@quiet_transformers()
 def load_model(folder: Path) -> Any:
     model, found = AutoModel.from_pretrained(folder, trust_remote_code=False, output_loading_info=True)
     if found["missing_keys"]:

@@ -17,7 +17,7 @@ from embrace_bert.training import running
 from embrace_bert.training.recipe import check_ranges
 from embrace_bert.training.record import public_name
 from perturbation_aug.errors import UserError
-from perturbation_aug.pretrained import loading
+from perturbation_aug.pretrained import loading, quiet_transformers
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts, masked_text
 from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT, WORD_FOLDER, bart_folder
@@ -76,7 +76,7 @@ def pretrain(
     folder, work = bart_folder(base), running.work_folder(output)
     losses, models = {}, {}
     for strategy in STRATEGIES:
-        with loading(base):
+        with loading(base), quiet_transformers():
             tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             models[strategy] = model = AutoModelForSeq2SeqLM.from_pretrained(
                 folder, dtype=torch.float32, trust_remote_code=False
@@ -96,7 +96,7 @@ def pretrain(
             trainer, hashlib.sha256(repr((base, settings, examples)).encode()).hexdigest(), f"Learning {strategy} masks"
         )
         losses[strategy] = [entry["loss"] for entry in trainer.state.log_history if "loss" in entry][-1]
-    with whole_folder(output, "PSSAT checkpoint") as draft:
+    with whole_folder(output, "PSSAT checkpoint") as draft, quiet_transformers():
         for strategy, place in (("context", draft), ("word", draft / WORD_FOLDER)):
             models[strategy].save_pretrained(place)
             tokenizer.save_pretrained(place)

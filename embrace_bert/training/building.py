@@ -6,12 +6,13 @@ from typing import Any
 
 from transformers import AutoTokenizer, set_seed
 
+from dataset_scripts.inspection import differing_in_case
 from embrace_bert.auto import EmbraceBertForSequenceClassification, SlotTaggerForTokenClassification
 from embrace_bert.models.decoding import in_word
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.training.variants import DEFAULT_VARIANT, VARIANTS
-from perturbation_aug.errors import UserError
-from perturbation_aug.pretrained import loading, model_folder
+from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.pretrained import loading, model_folder, quiet_transformers
 from perturbation_aug.utterance import Row
 
 logger = logging.getLogger(__name__)
@@ -34,9 +35,11 @@ def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[Any, Any]:
         logger.warning("%d of the %d rows have no label and no slots, so nothing is learnt from them.", idle, len(rows))
     if len(labels) == 1:
         logger.warning('every row has the label "%s", so the model will always give that one.', labels[0])
+    if similar := differing_in_case(labels):
+        logger.warning("these labels differ only in case or spacing, and are learnt apart: %s.", quoted(similar))
     folder = str(model_folder(recipe.encoder))
     set_seed(recipe.seed)
-    with loading(recipe.encoder):
+    with loading(recipe.encoder), quiet_transformers():
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="right")
         if tokenizer.pad_token_id is None or not hasattr(tokenizer, "backend_tokenizer"):
             raise UserError(

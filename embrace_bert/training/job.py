@@ -18,6 +18,7 @@ from embrace_bert.training.fitting import Fitting, Scores
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.training.record import RunRecord
 from embrace_bert.training.splitting import hold_out
+from perturbation_aug.pretrained import quiet_transformers
 from perturbation_aug.utterance import Row
 
 # Below this many rows none can be spared: the model learns from all, and a short second run is validated for it.
@@ -31,7 +32,7 @@ class TrainingJob:
     """
 
     def __init__(self, data: Data, output: str | Path, **settings: Any) -> None:
-        self._recipe = recipe = Recipe(**settings)
+        self._recipe = recipe = Recipe.of(settings)
         self._output, self._source = Path(output), Source.of(data)
         self._source.refuse_as_output(self._output)
         check_folder(self._output, "checkpoint")
@@ -98,7 +99,7 @@ class TrainingJob:
     def _save(self, record: RunRecord) -> None:
         self.model.config.training_noise = record.noise
         self.tokenizer.backend_tokenizer.no_truncation()
-        with whole_folder(self._output, "checkpoint") as folder:
+        with whole_folder(self._output, "checkpoint") as folder, quiet_transformers():
             self.model.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
             (folder / "training.json").write_text(record.to_json(), encoding="utf-8")
@@ -108,7 +109,9 @@ class TrainingJob:
 def train(data: Data, output: str | Path, **settings: Any) -> dict[str, Any]:
     """Train a model on `data` and save it in the folder `output`. Gives the run's record, with its validation scores.
 
-    `settings` are the flags of the `train` command, such as `noise`, `encoder`, `variant` and `seed`.
+    `settings` are the flags of the `train` command: `noise`, `encoder`, `variant`, `seed`, `steps`, `batch_size`,
+    `learning_rate`, `max_tokens`, `validate`, `bilstm`, `noise_aware`, `noise_aware_weight`, `checkpoint`, `filter`
+    and `quote_examples`. To name columns or a split, give a `Source` as `data`.
     """
     job = TrainingJob(data, output, **settings)
     return job.run(Trainer(**job.trainer_inputs(TrainingArguments(**job.arguments(disable_tqdm=True)))))

@@ -1,7 +1,9 @@
 """The settings of a training run, and the defaults that follow from the data."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 from embrace_bert.training.variants import VARIANTS
 from perturbation_aug.errors import UserError, unknown
@@ -41,6 +43,14 @@ class Recipe:
     checkpoint: str | None = None
     filter: bool = True
     quote_examples: bool = False
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Recipe":
+        known = [field.name for field in fields(cls)]
+        for name in settings:
+            if name not in known:
+                raise UserError(f"{unknown('setting', name, known)}\n  Columns and splits are keywords of Source.")
+        return cls(**settings)
 
     def __post_init__(self) -> None:
         if self.variant is not None and self.variant not in VARIANTS:

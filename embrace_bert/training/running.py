@@ -11,6 +11,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback
 
 from embrace_bert.progress import progress
 from perturbation_aug.errors import UserError
+from perturbation_aug.pretrained import quiet_transformers
 
 HEAD_RATE = 20
 
@@ -118,7 +119,8 @@ def run(trainer: Any, fingerprint: str, description: str) -> None:
     if trainer.pop_callback(PrinterCallback):  # it is there with disable_tqdm, in place of the stock bar
         trainer.add_callback(bar)
     try:
-        trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+        with quiet_transformers():
+            trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     except BaseException:
         if trainer.args.should_save and not _last_whole_checkpoint(folder):
             discard(folder)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from perturbation_aug.pretrained import loading
+from perturbation_aug.pretrained import loading, quiet_transformers
 from perturbation_aug.pssat.masking import masked_text
 
 TOP_K = 30
@@ -66,7 +66,7 @@ class _Writer:
 class Infiller:
     def __init__(self, folder: Path) -> None:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        with loading(folder):
+        with loading(folder), quiet_transformers():
             self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="right")
             self.model = AutoModelForSeq2SeqLM.from_pretrained(folder, trust_remote_code=False).to(self.device).eval()
             self._opening = [self.model.config.decoder_start_token_id, self.tokenizer.bos_token_id]

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from perturbation_aug.errors import UserError, import_extra
+from perturbation_aug.pretrained import quiet_transformers
 
 Speaker = Callable[[str, str, Random], np.ndarray]
 Recogniser = Callable[[np.ndarray], str]
@@ -82,13 +83,12 @@ def sphinx(audio: np.ndarray) -> str:
 
 @cache
 def _whisper_pipeline(model: str) -> Any:
-    from transformers import logging, pipeline
+    from transformers import pipeline
 
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     return pipeline("automatic-speech-recognition", model)
 
 
+@quiet_transformers()
 def whisper(audio: np.ndarray, model: str = "openai/whisper-tiny") -> str:
     settings = {"num_beams": 1, "max_new_tokens": 128} | ({} if model.endswith(".en") else {"language": "en"})
     return _whisper_pipeline(model)(audio, generate_kwargs=settings)["text"].strip()
