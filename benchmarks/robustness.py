@@ -8,18 +8,23 @@ Patterns such as "chatbot/*" pick runs. `--logs` holds dstc2-train.jsonl.gz and 
 import argparse
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.reworded import STYLES, reworded
 from benchmarks.store import WORK, Store, scores
 from embrace_bert import Source, load, train
 from embrace_bert.serving.foreign import LinearBaseline
+from embrace_bert.training import fitting
 from embrace_bert.training.variants import DEFAULT_VARIANT
 from perturbation_aug import Augment
 from perturbation_aug.channel.fitting import fit_channel
@@ -43,6 +48,7 @@ class Run:
     settings: dict[str, Any] | None = field(default_factory=dict)
     logs: Rows | None = None
     out_of_scope: Rows | None = None
+    similar_words: bool = True
 
 
 def read(name: str, part: slice = slice(None), shuffled: bool = False) -> Rows:
@@ -63,6 +69,16 @@ def mistyped(rows: Rows) -> Rows:
     return lambda: Augment("typing", seed=1).rows(clean := rows(), range(len(clean)))
 
 
+def unseen_validation(rows: Rows) -> Rows:
+    """Half of RADDLE's validation split also occurs in its training split."""
+
+    def unseen() -> list[Row]:
+        seen = {row["text"] for row in rows()}
+        return [row for row in Source("raddle:clean:validation") if row["text"] not in seen][:1000]
+
+    return unseen
+
+
 def runs(logs: Path) -> Iterator[tuple[str, Run]]:
     for corpus, seeds, other in (("chatbot", 3, "snips"), ("snips", 1, "chatbot")):
         rows, tests = read(f"{corpus}:clean:train"), {name: read(f"{corpus}:{name}:test") for name in RECOGNISERS}
@@ -79,9 +95,14 @@ def runs(logs: Path) -> Iterator[tuple[str, Run]]:
     tests["typing"] = mistyped(tests["clean"])
     yield "raddle/default/0", Run(rows, tests)
     yield "raddle/none/0", Run(rows, tests, {"noise": "none"})
-    # Chained with "none", voice comes without the variety that training adds to it.
-    for name, noise in (("default", "voice"), ("voice-alone", "voice+none"), ("none", "none")):
-        yield f"raddle-short/{name}/0", Run(rows, tests, {"noise": noise, "steps": 300, "validate": False})
+    unseen = unseen_validation(rows)
+    tests = {"clean": unseen} | {style: partial(reworded, style) for style in STYLES}
+    for seed in range(3):
+        short = {"steps": 400, "validate": False, "seed": seed}
+        yield f"raddle-short/default/{seed}", Run(rows, tests, short)
+        yield f"raddle-short/no-similar-words/{seed}", Run(rows, tests, short, similar_words=False)
+        # Chained with "none", voice comes without the variety that training adds to it.
+        yield f"raddle-short/voice-alone/{seed}", Run(rows, tests, short | {"noise": "voice+none"})
 
     calls, dev = read(str(logs / "dstc2-train.jsonl.gz")), read(str(logs / "dstc2-dev.jsonl.gz"))
     tests = {"best guess": only(dev, "text")}
@@ -122,7 +143,8 @@ def measure(name: str, run: Run) -> dict[str, Any]:
             )
         source = Source(rows)
         source.name = name.partition("/")[0]
-        train(source, folder, **settings)
+        with nullcontext() if run.similar_words else patch.object(fitting, "similar_words", return_value={}):
+            train(source, folder, **settings)
     seconds = round(time.process_time() - start)
     predictor = LinearBaseline(rows) if run.settings is None else load(folder)
     result = {

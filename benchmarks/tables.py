@@ -13,6 +13,7 @@ from typing import Any
 from scipy.stats import t as student
 
 from benchmarks import published
+from benchmarks.reworded import STYLES
 from benchmarks.speed_table import speed
 from benchmarks.store import Store, markdown
 from embrace_bert.evaluation.metrics import recovery_rate
@@ -173,9 +174,14 @@ TABLES: dict[str, Callable[[], str]] = {
     "raddle": lambda: robustness(
         "RADDLE slot F1",
         "slot_f1",
-        {method: f"raddle/{method}" for method in ("default", "none")}
-        | {f"300 steps, {method}": f"raddle-short/{method}" for method in ("default", "voice-alone", "none")},
+        {"embrace-bert": "raddle/default", "`--noise none`": "raddle/none"},
         [*RADDLE, "typing"],
+    ),
+    "raddle-ablations": lambda: robustness(
+        "Slot F1, validation",
+        "slot_f1",
+        {method: f"raddle-short/{method}" for method in ("default", "no-similar-words", "voice-alone")},
+        ["clean", *STYLES],
     ),
     "fitted": lambda: robustness(
         "Snips intents",
