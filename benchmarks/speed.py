@@ -21,7 +21,7 @@ from transformers import pipeline
 from benchmarks import training_speed
 from benchmarks.store import WORK, Store
 from dataset_scripts.formats import write_rows
-from embrace_bert import Source, augment, export, load, train
+from embrace_bert import Source, export, load, train
 from embrace_bert.evaluation.metrics import score
 from embrace_bert.training.recipe import DEFAULT_ENCODER
 from perturbation_aug.pretrained import model_folder
@@ -37,6 +37,11 @@ _WATCH = (
     "import resource, subprocess, sys, time; start = time.perf_counter(); "
     "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
     "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+_NOISE = (
+    "import sys, time; from embrace_bert import Source, augment; rows = list(Source('snips-slots')); "
+    "start = time.perf_counter(); count = sum(1 for _ in augment(rows, sys.argv[1])); "
+    "print(count / (time.perf_counter() - start))"
 )
 
 
@@ -106,9 +111,11 @@ def files() -> dict[str, Any]:
 
 
 def noise(python: str) -> dict[str, Any]:
-    """Ours include loading the dictionary, with empty caches."""
+    """Ours include loading the dictionary. As on nlpaug's side, a fresh process makes the rows and keeps none."""
     rows = list(Source("snips-slots"))
-    result = {name: len(rows) / seconds(lambda name=name: list(augment(rows, name))) for name in ("typing", "voice")}
+    result = {
+        name: float(subprocess.check_output([sys.executable, "-c", _NOISE, name])) for name in ("typing", "voice")
+    }
     return result | {"nlpaug": peer(python, "nlpaug", {"texts": [row["text"] for row in rows]})}
 
 
