@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from embrace_bert import UserError, evaluate, load
 from embrace_bert.demo import SAMPLE
+from embrace_bert.evaluation.verdict import points
 
 HOSTILE = '</script><img src="http://127.0.0.1:1/x" onerror="console.error(1)">{{ 7*7 }}'
 HEARD = [
@@ -188,3 +189,7 @@ def test_column_flags_may_be_meant_for_the_training_file_alone(cli, joint, tmp_p
     command = ("evaluate", joint, plain, "--noise", "none", "--text-column", "said")
     assert "Against baseline" in cli(*command, "--baseline", "linear", "--train", renamed).out
     assert 'no column "said"' in cli(*command, status=2).err
+
+
+def test_a_difference_that_rounds_to_nothing_has_no_minus_sign():
+    assert [points(value) for value in (-1e-17, -0.0004, -0.004)] == ["+0.0", "+0.0", "-0.4"]
