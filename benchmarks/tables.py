@@ -55,6 +55,18 @@ def intents(bounds: bool) -> str:
     return markdown(["Intent accuracy", *methods.values(), "The paper's best"], rows)
 
 
+def slots() -> str:
+    rows = [
+        [
+            f"RADDLE, {test}",
+            *(figure(f"raddle/{run}", test, "slot_f1", False) for run in ("default", "none")),
+            str(best),
+        ]
+        for test, best in zip(RADDLE, published.PSSAT_TABLE_5["pssat"], strict=True)
+    ]
+    return markdown(["Slot F1", "embrace-bert", "`--noise none`", "PSSAT on BERT-base"], rows)
+
+
 def robustness(title: str, metric: str, patterns: dict[str, str], tests: list[str]) -> str:
     rows = [[name, *(figure(pattern, test, metric) for test in tests)] for name, pattern in patterns.items()]
     return markdown([title, *tests], [row for row in rows if set(row[1:]) != {MISSING}])
@@ -163,7 +175,7 @@ SIZES = {
     for method in ("default", "no-ngrams", "none", "svm")
 }
 TABLES: dict[str, Callable[[], str]] = {
-    "headline": lambda: intents(False),
+    "headline": lambda: f"{intents(False)}\n\n{slots()}",
     "intents": lambda: intents(True),
     "certainty": certainty,
     "encoders": encoders,
