@@ -8,14 +8,12 @@ Patterns such as "chatbot/*" pick runs. `--logs` holds dstc2-train.jsonl.gz and 
 import argparse
 import time
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
-from unittest.mock import patch
 
 import torch
 from sklearn.metrics import roc_auc_score
@@ -24,7 +22,6 @@ from benchmarks.reworded import STYLES, reworded
 from benchmarks.store import WORK, Store, scores
 from embrace_bert import Source, load, train
 from embrace_bert.serving.foreign import LinearBaseline
-from embrace_bert.training import fitting
 from embrace_bert.training.variants import DEFAULT_VARIANT
 from perturbation_aug import Augment
 from perturbation_aug.channel.fitting import fit_channel
@@ -48,7 +45,6 @@ class Run:
     settings: dict[str, Any] | None = field(default_factory=dict)
     logs: Rows | None = None
     out_of_scope: Rows | None = None
-    similar_words: bool = True
 
 
 def read(name: str, part: slice = slice(None), shuffled: bool = False) -> Rows:
@@ -100,7 +96,6 @@ def runs(logs: Path) -> Iterator[tuple[str, Run]]:
     for seed in range(3):
         short = {"steps": 400, "validate": False, "seed": seed}
         yield f"raddle-short/default/{seed}", Run(rows, tests, short)
-        yield f"raddle-short/no-similar-words/{seed}", Run(rows, tests, short, similar_words=False)
         # Chained with "none", voice comes without the variety that training adds to it.
         yield f"raddle-short/voice-alone/{seed}", Run(rows, tests, short | {"noise": "voice+none"})
 
@@ -143,8 +138,7 @@ def measure(name: str, run: Run) -> dict[str, Any]:
             )
         source = Source(rows)
         source.name = name.partition("/")[0]
-        with nullcontext() if run.similar_words else patch.object(fitting, "similar_words", return_value={}):
-            train(source, folder, **settings)
+        train(source, folder, **settings)
     seconds = round(time.process_time() - start)
     predictor = LinearBaseline(rows) if run.settings is None else load(folder)
     result = {

@@ -192,7 +192,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "raddle-ablations": lambda: robustness(
         "Slot F1, validation",
         "slot_f1",
-        {method: f"raddle-short/{method}" for method in ("default", "no-similar-words", "voice-alone")},
+        {method: f"raddle-short/{method}" for method in ("default", "voice-alone")},
         ["clean", *STYLES],
     ),
     "fitted": lambda: robustness(

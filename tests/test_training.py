@@ -5,7 +5,6 @@ import subprocess
 import sys
 from itertools import islice
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -22,7 +21,6 @@ from embrace_bert.training.calibration import best_scale
 from embrace_bert.training.encoding import encode
 from embrace_bert.training.noise_aware import noise_aware_loss, twins
 from embrace_bert.training.record import public_name
-from embrace_bert.training.similar_words import similar_words
 from embrace_bert.training.splitting import hold_out
 from embrace_bert.training.views import Views
 
@@ -214,25 +212,3 @@ def test_the_python_api_shows_no_library_bars_and_leaves_them_on_for_the_user(en
         text=True,
     ).stderr.split("theirs")
     assert not ours and "Loading weights" in theirs
-
-
-def test_similar_words_are_the_nearest_but_never_a_value_a_number_or_the_word_itself():
-    places = {"leaving": 0, "exit": 1, "cambridge": 0.1, "seven": 0.2, "going": 2} | dict.fromkeys(
-        "apple bread chair dance earth field glass house island judge knife lemon".split(), 20
-    )
-    ids = {f" {word}": number for number, word in enumerate(places)}
-    tokenizer = SimpleNamespace(encode=lambda text, **_: [ids.get(text, -1)], unk_token_id=-1)
-    embeddings = torch.tensor([[10.0, place] for place in places.values()])
-    rows = [{"text": "Leaving from Cambridge", "slots": [{"name": "depart", "start": 13, "end": 22}]}]
-    found = similar_words(rows, tokenizer, embeddings)["leaving"]
-    assert found[:2] == ["exit", "going"] and len(found) == 12
-    assert not {"leaving", "cambridge", "seven"} & set(found)
-
-
-@pytest.mark.parametrize(("label", "swapped"), [({}, True), ({"label": "travel"}, False)])
-def test_only_context_words_of_rows_without_an_intent_are_swapped(label, swapped):
-    row = {"text": "leaving cambridge", "slots": [{"name": "depart", "start": 8, "end": 17}], **label}
-    views = Views([row], "voice-en", 0, lambda rows: {"leaving": ["vacating"], "cambridge": ["oxford"]})
-    texts = " ".join(view["text"] for view in islice(views.passes([row]), 300))
-    assert ("vacating" in texts) == swapped
-    assert "oxford" not in texts

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -17,7 +16,6 @@ from embrace_bert.training.encoding import Collator, Example, encode
 from embrace_bert.training.ngram_fitting import add_ngrams
 from embrace_bert.training.noise_aware import NoiseAwareLoss, twins
 from embrace_bert.training.recipe import Recipe
-from embrace_bert.training.similar_words import similar_words
 from embrace_bert.training.views import Views
 from perturbation_aug.errors import UserError
 from perturbation_aug.utterance import Row
@@ -31,8 +29,7 @@ class Fitting:
     def __init__(self, model: Any, tokenizer: Any, rows: list[Row], recipe: Recipe) -> None:
         self.model, self._tokenizer, self._rows, self._recipe = model, tokenizer, rows, recipe
         self._noise = "none" if recipe.noise == "pssat" else recipe.noise  # PSSAT's rows are among `rows` already
-        similar = partial(similar_words, tokenizer=tokenizer, embeddings=model.get_input_embeddings().weight)
-        self._views = Views(rows, self._noise, recipe.seed, similar)
+        self._views = Views(rows, self._noise, recipe.seed)
         self._examples: list[Example] = []
 
     def trainer_inputs(self, arguments: TrainingArguments, held: Sequence[Row] = ()) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What the model sees: pass after pass over the rows, each time with noise drawn anew."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from random import Random
 
@@ -11,7 +11,6 @@ from perturbation_aug.noise.drop_words import DropWords
 from perturbation_aug.noise.fitted import Fitted
 from perturbation_aug.noise.presets import resolve
 from perturbation_aug.noise.swap_values import SwapValues
-from perturbation_aug.noise.swap_words import SwapWords
 from perturbation_aug.noise.typos import Typos
 from perturbation_aug.noise.voice import Voice
 from perturbation_aug.transform import generator
@@ -19,31 +18,22 @@ from perturbation_aug.utterance import Row, Utterance
 
 CLEAN_EVERY = 5
 
-Similar = Callable[[Sequence[Row]], dict[str, list[str]]]
 
-
-def _with_variety(recogniser: Noise, rows: Sequence[Row], similar: Similar | None) -> Noise:
+def _with_variety(recogniser: Noise, rows: Sequence[Row]) -> Noise:
     """People also ramble, clip their sentences and mistype, and a tagger must not learn values by their place."""
     if not any(row.get("slots") for row in rows):
         return OneOf((recogniser, Typos()), (0.9, 0.1))
     if isinstance(recogniser, Voice):  # little of a slot is left to learn from in a badly garbled row
         recogniser = OneOf((recogniser, Voice(0.3)), (0.4, 0.6))
-    wording: Noise = OneOf((Chain(()), Chatter(), DropWords(0.5)), (0.75, 0.125, 0.125))
-    if similar:
-        swap = SwapWords(similar([row for row in rows if row.get("slots")]))
-        wording = Chain((OneOf((Chain(()), swap), (0.6, 0.4)), wording))
+    wording = OneOf((Chain(()), Chatter(), DropWords(0.5)), (0.75, 0.125, 0.125))
     channel = OneOf((recogniser, Typos(0.25), Chain(())), (0.55, 0.17, 0.28))
     return Chain((SwapValues.from_pool(map(Utterance.from_row, rows)), wording, channel))
 
 
 class Views:
-    """`noise` is a name for `resolve`. None means `voice`, but only for rows that are not real transcripts already.
+    """`noise` is a name for `resolve`. None means `voice`, but only for rows that are not real transcripts already."""
 
-    `similar` gives the words that may stand for those of some rows. Rows with an intent get none of them: a word's
-    opposite is among its nearest, and would change the intent.
-    """
-
-    def __init__(self, rows: Sequence[Row], noise: str | None, seed: int, similar: Similar | None = None) -> None:
+    def __init__(self, rows: Sequence[Row], noise: str | None, seed: int) -> None:
         self.seed, self._name = seed, noise
         pool = Random(seed).sample(list(rows), min(len(rows), 5000))
         self._noise = resolve(str(noise or "voice"), map(Utterance.from_row, pool))
@@ -51,10 +41,7 @@ class Views:
         if isinstance(self._noise, Voice | Fitted):
             for row in rows:
                 by_label[row.get("label")].append(row)
-        self._mixes = {
-            label: _with_variety(self._noise, group, similar if label is None else None)
-            for label, group in by_label.items()
-        }
+        self._mixes = {label: _with_variety(self._noise, group) for label, group in by_label.items()}
 
     def view(self, row: Row, index: int, turn: int) -> Row:
         rng = generator(self.seed, index, turn)
