@@ -89,9 +89,9 @@ def augment(
     rows = iter(source)
     pool = list(islice(rows, POOL_SIZE))
     transform = Augment(noise, pool=pool, copies=copies, seed=seed)
-    return in_chunks(
-        transform.rows, progress("Adding noise", (row for part in (pool, rows) for row in part)), 500, num_proc
-    )
+    counted = progress("Adding noise", (row for part in (pool, rows) for row in part))
+    # A larger chunk outlives the garbage collector's young generations, which costs a fifth of the time.
+    return in_chunks(transform.rows, counted, 50, num_proc)
 
 
 def pssat_rows(

@@ -21,8 +21,8 @@ def configs(folder: str, tests: dict[str, str]) -> dict[str, dict[str, Split]]:
 
 CORPUS = Corpus(
     title="MultiWOZ slots with the RADDLE test sets",
-    about="User turns of MultiWOZ, with test sets that RADDLE's crowd workers reworded or that went through speech "
-    "recognition, as the PSSAT authors prepared them. `speech` is their paper's Homophone set. The test sets are all "
+    about="User turns of MultiWOZ, with test sets that RADDLE's crowd workers reworded or that have speech recognition "
+    "errors, as the PSSAT authors prepared them. `speech` is their paper's Homophone set. The test sets are all "
     "about trains and have some wrong labels. Half of `validation` also occurs in `train`.",
     repository=REPOSITORY,
     license_id="unknown",

@@ -83,12 +83,17 @@ class SoundAlikes:
         score = self._length_fit(len(piece)).copy()
         for position, phone in enumerate(piece[:_LONGEST]):
             score += self._phone_fit(phone, position)[: len(score)]
-        best = np.flatnonzero(score >= np.partition(score, -_CHOICES)[-_CHOICES])
+        best = np.flatnonzero(score >= _worst_choice(score[::8]))  # a sample's bar is never above the true one
+        best = best[score[best] >= _worst_choice(score[best])]
         drawn = _CLARITY * score[best] - (_CLARITY - 1) * self._prior[best]
         words, weights = tuple(map(self._words.__getitem__, best.tolist())), np.exp(drawn - drawn.max())
         if but in words:
             weights[words.index(but)] = 0
         return words, array("f", weights.cumsum().tolist())
+
+
+def _worst_choice(scores: np.ndarray) -> float:
+    return np.partition(scores, -_CHOICES)[-_CHOICES]
 
 
 def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, float]:
