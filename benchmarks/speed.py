@@ -16,7 +16,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from transformers import pipeline
+from transformers import AutoModelForSeq2SeqLM, pipeline
 
 from benchmarks import training_speed
 from benchmarks.store import WORK, Store
@@ -141,12 +141,13 @@ def generation() -> dict[str, Any]:
         masks = draw_masks([True] * len(words), "context", rng)
         requests.append(infilling.Request(kept_parts(words, masks), [len(mask) + 4 for mask in masks], rng))
     texts = sorted((masked_text(request.parts, model.tokenizer.mask_token) for request in requests), key=len)
+    stock = AutoModelForSeq2SeqLM.from_pretrained(model_folder(DEFAULT_CHECKPOINT)).to(model.device)
 
     def plain() -> None:
         for start in range(0, len(texts), 48):
             inputs = model.tokenizer(texts[start : start + 48], padding=True, return_tensors="pt").to(model.device)
             limit = inputs["input_ids"].shape[1] + 12
-            model.model.generate(
+            stock.generate(
                 **inputs,
                 do_sample=True,
                 top_k=infilling.TOP_K,

@@ -72,7 +72,7 @@ def test_the_loop_samples_from_what_the_stock_model_predicts(bart, monkeypatch):
     long = infilling.Request(["Book a table for two in the", "now"], [1], Random(0))
     model.fill([infilling.Request(["", "mom"], [1], Random(0)), long])
     prefix = [*model._opening, *model.tokenizer(long.parts[0], add_special_tokens=False)["input_ids"]]
-    stock = model.model.model(
+    stock = AutoModelForSeq2SeqLM.from_pretrained(bart).model(
         **model.tokenizer("Book a table for two in the <mask> now", return_tensors="pt"),
         decoder_input_ids=torch.tensor([prefix]),
     )

@@ -63,6 +63,23 @@ class _Writer:
         self.queue.append(token)
 
 
+class _OneDnnLinear(torch.nn.Module):
+    """The same fp32 product on oneDNN, which is faster than torch's default on the few rows of a decoding step."""
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self._weight, self._bias = layer.weight.detach().to_mkldnn(), layer.bias.detach().to_mkldnn()
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(inputs.to_mkldnn(), self._weight, self._bias).to_dense()
+
+
+def _use_onednn(model: torch.nn.Module) -> None:
+    for name, layer in list(model.named_modules()):
+        if isinstance(layer, torch.nn.Linear) and layer.bias is not None and layer.weight.dtype == torch.float32:
+            model.set_submodule(name, _OneDnnLinear(layer))
+
+
 class Infiller:
     def __init__(self, folder: Path) -> None:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -78,6 +95,8 @@ class Infiller:
             self._starts_word = [texts[token].startswith(" ") for token in self._tokens]
             self._weight = self.model.lm_head.weight.detach()[self._tokens]
             self._bias = self.model.final_logits_bias[0, self._tokens]
+        if self.device == "cpu" and torch.backends.mkldnn.is_available():
+            _use_onednn(self.model)
         first = [
             (texts[token].strip().isalpha(), starts)
             for token, starts in zip(self._tokens, self._starts_word, strict=True)
