@@ -43,6 +43,12 @@ def _meaning(row: Row, score: bool = False) -> str:
     return " ".join(parts) or "(no slots)"
 
 
+def _values_heard(row: Row) -> bool:
+    """A slot in the right place can still hold misheard words, which makes a confusing example."""
+    values = [row["text"][slot["start"] : slot["end"]] for slot in row["slots"]]
+    return bool(values) and all(value in row["reference"].lower() for value in values)
+
+
 def prediction(row: Row) -> str:
     return printable(f"{row['text']} -> {_meaning(row, True)}{' [truncated]' * row['truncated']}").replace("\n", "\\n")
 
@@ -113,10 +119,10 @@ def demo(found: Mapping[str, Any], only: Mapping[str, list[list[Row]]], output: 
     for name, shown in (("with-noise", 3), ("without-noise", 1)):
         say(
             "\n"
-            f"Only the model {name.replace('-', ' ')} gets {len(only[name])} wholly "
-            f"right{', such as:' if only[name] else '.'}"
+            f"Only the model {name.replace('-', ' ')} finds the intent and every slot in {len(only[name])}"
+            f"{', such as:' if only[name] else '.'}"
         )
-        for row, without, noisy in only[name][:: max(len(only[name]) // shown, 1)][:shown]:
+        for row, without, noisy in sorted(only[name], key=lambda found: not _values_heard(found[0]))[:shown]:
             say(
                 f'  "{row["reference"]}" was heard as "{row["text"]}"\n      without noise: {_meaning(without)}\n'
                 f"      with noise:    {_meaning(noisy)}"
