@@ -22,7 +22,8 @@ def open_session(path: Path) -> Any:
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1  # an utterance is too small to share out; batches run side by side instead
     options.log_severity_level = 4
-    return runtime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    slower = ["SkipLayerNormFusion"]  # on a CPU, the fused step takes longer than its two parts
+    return runtime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
 class OnnxBackend:
