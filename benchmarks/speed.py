@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
@@ -32,6 +33,7 @@ from perturbation_aug.transform import generator
 
 FOLDER = WORK / "speed"
 MODEL, INT8 = FOLDER / "model", FOLDER / "int8"
+PASSES = 5  # one pass over the latency rows is short enough for a busy moment to decide it
 # A child's peak memory starts from its parent's, so a small process stands between us and the command.
 _WATCH = (
     "import resource, subprocess, sys, time; start = time.perf_counter(); "
@@ -83,7 +85,8 @@ def sample(count: int, corpus: str = "snips-slots") -> Path:
 def serving(python: str) -> dict[str, Any]:
     rows, heard = list(Source("chatbot")), list(Source("chatbot:sphinx:test"))
     result: dict[str, Any] = {"train_seconds": seconds(train, rows, MODEL)}
-    result["setfit"] = peer(python, "setfit", {"encoder": DEFAULT_ENCODER, "train": rows, "test": heard})
+    job = {"encoder": DEFAULT_ENCODER, "train": rows, "test": heard * PASSES}
+    result["setfit"] = peer(python, "setfit", job)
     export(MODEL, INT8, int8=True)
     tests = [row for config in ("clean", "witai", "sphinx") for row in Source(f"chatbot:{config}:test")]
     for name, folder in (("checkpoint", MODEL), ("int8", INT8)):
@@ -92,11 +95,12 @@ def serving(python: str) -> dict[str, Any]:
             "sphinx": score(heard, model.answer(heard))["accuracy"],
             "all_tests": score(tests, model.answer(tests))["accuracy"],
         }
-    for name, answer in (
-        ("int8_latency", model.predict),
-        ("pipeline_latency", pipeline("text-classification", training_speed.BASE)),
-    ):
-        result[name] = 1000 * statistics.median(seconds(answer, row["text"]) for row in heard)
+    answers = {"int8_latency": model.predict, "pipeline_latency": pipeline("text-classification", training_speed.BASE)}
+    times = defaultdict(list)
+    for _ in range(PASSES):
+        for name, answer in answers.items():
+            times[name] += [seconds(answer, row["text"]) for row in heard]
+    result |= {name: 1000 * statistics.median(taken) for name, taken in times.items()}
     result["setfit"]["latency"] *= 1000
     return result
 
