@@ -26,7 +26,7 @@ def read(tmp_path, name, content, **options):
     [
         ("a.csv", CSV),
         ("a.CSV", CSV.replace("\n", "\r").encode("cp1252")),
-        ("a.csv.gz", gzip.compress(CSV.encode("utf-8-sig"))),
+        ("a.csv.gz", gzip.compress(CSV.encode("utf-8-sig"), mtime=0)),
         ("a.csv", "Text\n,\n" + CSV + ",\n\n"),
         ("a.csv", 'sep=;\nQuery ; Class;\n "Zürich, or ""Bern""?" ; ask;\nNone;007;\n'),
         ("a.txt", 'Utterance\tIntent\r\n"Zürich, or ""Bern""?"\task\r\nNone\t007'.encode("utf-16")),
@@ -69,7 +69,7 @@ def test_stray_quotes_in_a_tsv_swallow_no_row(tmp_path):
         ("a.csv", "query,utterance\na,b\n", "query.*--text-column"),
         ("a.csv", "text,text\na,b\n", "both named"),
         ("a.csv", "text,label\né,a\n".encode() + b"\xe9,b\n", "line 3.*--encoding"),
-        ("a.csv.gz", gzip.compress(CSV.encode())[:-9], "cut off"),
+        ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-9], "cut off"),
         ("a.jsonl", '{"text": "a"}\n{"text": null}', "line 2.*text"),
         ("a.jsonl", '{"text": "a", "text": "b"}', "line 1.*twice"),
         ("a.jsonl", '{"text": "\\ud83d"}', "surrogate"),
