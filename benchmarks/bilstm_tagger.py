@@ -9,13 +9,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from embrace_bert.inference.predictor import Predictor
+from embrace_bert.models.batching import pad
 from embrace_bert.models.decoding import Unit, decode_slots, tag_names
 from embrace_bert.models.modeling import IGNORED, cross_entropy
-from embrace_bert.serving.predictor import Predictor
-from embrace_bert.serving.torch_backend import pad
-from embrace_bert.training.noise_aware import noise_aware_loss, twins
+from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
 from perturbation_aug.bio import to_tags
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.rows import Row
+from perturbation_aug.utterance import Utterance
 
 BATCH = 32
 UNKNOWN = 1
@@ -69,7 +70,7 @@ class BiLstmTagger(nn.Module, Predictor):
         schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
         for step in range(steps):
             batch = rng.choices(rows, k=BATCH)
-            batch += twins(batch, seed * steps + step) if noise_aware else []
+            batch += noisy_copies(batch, seed * steps + step) if noise_aware else []
             sentences, tags = zip(*(to_tags(Utterance.from_row(row)) for row in batch), strict=True)
             logits, targets = self(list(sentences)), pad([[self.tags[tag] for tag in row] for row in tags], IGNORED)
             (

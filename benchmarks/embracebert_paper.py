@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.store import Store
 from embrace_bert import Source, load, train
-from embrace_bert.evaluation.metrics import score
+from embrace_bert.metrics.scoring import score
 from embrace_bert.training.variants import VARIANTS
 
 BASE = "google-bert/bert-base-uncased"

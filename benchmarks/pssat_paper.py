@@ -18,14 +18,15 @@ from benchmarks.bilstm_tagger import BiLstmTagger, read_vectors
 from benchmarks.store import WORK, Store, scores
 from dataset_scripts.formats import write_rows
 from embrace_bert import Source, augment, load, train
-from embrace_bert.training.bart import pretrain
 from embrace_bert.training.recipe import DEFAULT_ENCODER
+from embrace_bert.workflows.pretrain import pretrain
 from perturbation_aug import Augment, ConsistencyFilter
 from perturbation_aug.noise.contract import Chain
 from perturbation_aug.noise.homophones import Homophones
 from perturbation_aug.noise.presets import resolve
 from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.rows import Row
+from perturbation_aug.utterance import Utterance
 
 
 @dataclass(frozen=True)

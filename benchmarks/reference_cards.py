@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from benchmarks.store import WORK, Store
-from embrace_bert.hub.cards import model_card
-from embrace_bert.training.record import RunRecord
+from embrace_bert.checkpoint.cards import model_card
+from embrace_bert.checkpoint.record import RunRecord
 
 if __name__ == "__main__":
     for corpus in ("chatbot", "snips", "snips-slots", "raddle"):

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Row
 
 STYLES = ("paraphrase", "verbose", "simplify")
 _STATIONS = (

@@ -21,11 +21,11 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.reworded import STYLES, reworded
 from benchmarks.store import WORK, Store, scores
 from embrace_bert import Source, load, train
-from embrace_bert.serving.foreign import LinearBaseline
+from embrace_bert.evaluation.linear import LinearBaseline
 from embrace_bert.training.variants import DEFAULT_VARIANT
 from perturbation_aug import Augment
 from perturbation_aug.channel.fitting import fit_channel
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Row
 
 Rows = Callable[[], list[Row]]
 RECOGNISERS = ("clean", "witai", "sphinx")

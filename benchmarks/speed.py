@@ -23,7 +23,7 @@ from benchmarks import training_speed
 from benchmarks.store import WORK, Store
 from dataset_scripts.formats import write_rows
 from embrace_bert import Source, export, load, train
-from embrace_bert.evaluation.metrics import score
+from embrace_bert.metrics.scoring import score
 from embrace_bert.training.recipe import DEFAULT_ENCODER
 from perturbation_aug.pretrained import model_folder
 from perturbation_aug.pssat import infilling

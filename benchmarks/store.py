@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from embrace_bert.evaluation.metrics import Tally, calibration_error, interval
-from embrace_bert.serving.predictor import Predictor
-from perturbation_aug.utterance import Row
+from embrace_bert.inference.predictor import Predictor
+from embrace_bert.metrics.scoring import Tally, calibration_error, interval
+from perturbation_aug.rows import Row
 
 RESULTS = Path(__file__).parent / "results"
 WORK = Path("runs")

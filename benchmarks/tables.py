@@ -16,7 +16,7 @@ from benchmarks import published
 from benchmarks.reworded import STYLES
 from benchmarks.speed_table import speed
 from benchmarks.store import Store, markdown
-from embrace_bert.evaluation.metrics import recovery_rate
+from embrace_bert.metrics.scoring import recovery_rate
 from embrace_bert.training.variants import VARIANTS
 
 ROOT = Path(__file__).parents[1]

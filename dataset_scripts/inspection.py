@@ -4,13 +4,27 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain, islice
-from typing import Any
+from typing import TypedDict
 
 from dataset_scripts.rows import Located
 
 RARE = 5
 MAX_TOKENS = 126
 _SHOWN = 5
+
+
+class Finding(TypedDict):
+    kind: str
+    count: int
+    message: str
+    examples: list[str]
+
+
+class Inspection(TypedDict):
+    rows: int
+    labels: dict[str, int]
+    slots: dict[str, int]
+    findings: list[Finding]
 
 
 def sameness_key(text: str) -> str:
@@ -23,8 +37,8 @@ def too_long(text: str) -> bool:
     return len(text) > MAX_TOKENS and len(re.findall(r"[A-Za-z]{1,8}|[0-9]{1,3}|\S", text)) > MAX_TOKENS
 
 
-def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]]) -> dict[str, Any]:
-    """Count labels and slots, and list findings, each with a `kind`, a `count`, a `message` and `examples`."""
+def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]]) -> Inspection:
+    """Count labels and slots, and list what may go wrong."""
     labels: Counter[str] = Counter()
     slots: Counter[str] = Counter()
     first_labels: dict[str, str | None] = {}
@@ -61,7 +75,7 @@ def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]])
             found["leaks"].append(f"{place}: {row['text'][:80]}")
         if labels and "label" in row and row["label"] not in labels:
             found["unseen_labels"].append(f"{place}: {row['label']}")
-    findings = [
+    findings: list[Finding] = [
         {"kind": kind, "count": len(found[kind]), "message": message, "examples": list(islice(found[kind], _SHOWN))}
         for kind, message in _MESSAGES.items()
         if found[kind]

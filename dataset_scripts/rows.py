@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import cast
 
 from perturbation_aug.bio import TAG_COLUMNS, from_tags
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Json, Record, Row
 
 # A record with the place that an error names, such as "intents.csv, line 3".
-Located = tuple[str, Any]
+Located = tuple[str, Json]
 
 ALIASES = {
     "text": ("text", "sentence", "utterance", "query", "transcript"),
@@ -79,7 +79,7 @@ def checked_with_places(records: Iterable[Located], options: ReadOptions) -> Ite
             raise UserError(f"{place}: {error}") from None
 
 
-def to_row(record: Any, options: ReadOptions) -> Row:
+def to_row(record: Json, options: ReadOptions) -> Row:
     if isinstance(record, str):
         record = {options.text_column or "text": record}
     if not isinstance(record, Mapping):
@@ -92,7 +92,7 @@ def to_row(record: Any, options: ReadOptions) -> Row:
         _read_tokens(parts)
     else:  # then these are the user's own columns
         used -= {columns[part] for part in ("tokens", "tags") if part in parts}
-    row: Row = {"text": _as_text(parts.get("text"), "the text")}
+    row: Record = {"text": _as_text(parts.get("text"), "the text")}
     if parts.get("label", "") != "":
         row["label"] = _as_text(parts["label"], "the label")
     if "slots" in parts:
@@ -104,14 +104,14 @@ def to_row(record: Any, options: ReadOptions) -> Row:
     for name, value in record.items():
         if name not in used:
             row[f"original_{name}" if name in ("text", "label") else name] = value
-    return row
+    return cast(Row, row)
 
 
-def _is_missing(value: Any) -> bool:
+def _is_missing(value: Json) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def _read_tokens(parts: dict[str, Any]) -> None:
+def _read_tokens(parts: Record) -> None:
     tokens = _texts(parts["tokens"], "tokens")
     parts.setdefault("text", " ".join(tokens))
     if "tags" in parts and "slots" not in parts:
@@ -121,11 +121,11 @@ def _read_tokens(parts: dict[str, Any]) -> None:
         parts["slots"] = [slot._asdict() for slot in utterance.slots]
 
 
-def _describe(value: Any) -> str:
+def _describe(value: Json) -> str:
     return "nothing" if value is None else json.dumps(value, default=str)[:60]
 
 
-def _as_text(value: Any, what: str) -> str:
+def _as_text(value: Json, what: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, int | float):
@@ -133,13 +133,13 @@ def _as_text(value: Any, what: str) -> str:
     raise UserError(f"{what} must be one string, but is {_describe(value)}. Write it in quotes.")
 
 
-def _texts(value: Any, what: str) -> list[str]:
+def _texts(value: Json, what: str) -> list[str]:
     if not isinstance(value, list | tuple):
         raise UserError(f"{what} must be a list of strings, but is {_describe(value)}.")
     return [_as_text(item, f"each entry of {what}") for item in value]
 
 
-def _check_value(value: Any, depth: int) -> None:
+def _check_value(value: Json, depth: int) -> None:
     if isinstance(value, str):
         if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
             raise UserError("the row holds half of a surrogate pair, which is no character. Remove or retype it.")
@@ -151,7 +151,7 @@ def _check_value(value: Any, depth: int) -> None:
                 _check_value(item, depth + 1)
 
 
-def _slots(value: Any, text: str) -> list[dict[str, Any]]:
+def _slots(value: Json, text: str) -> list[Record]:
     if not isinstance(value, list | tuple):
         raise UserError(f'slots must be a list of {{"name", "start", "end"}}, but is {_describe(value)}.')
     slots = sorted((_slot(item, text) for item in value), key=lambda slot: slot["start"])
@@ -161,7 +161,7 @@ def _slots(value: Any, text: str) -> list[dict[str, Any]]:
     return slots
 
 
-def _slot(item: Any, text: str) -> dict[str, Any]:
+def _slot(item: Json, text: str) -> Record:
     match item:  # the usual case, which would otherwise take most of the time of reading a row
         case {"name": str(name), "start": start, "end": end} if len(item) == 3 and type(start) is type(end) is int:
             if name and 0 <= start < end <= len(text) and not text[start:end].isspace():

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.corpora import CORPORA
 from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs
@@ -16,9 +15,9 @@ from dataset_scripts.formats.parquet import with_class_names
 from dataset_scripts.outputs import refuse_same
 from dataset_scripts.rows import Located, ReadOptions, checked_with_places
 from perturbation_aug.errors import UserError, quoted, unknown
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Json, Row
 
-Data = str | os.PathLike[str] | Iterable[Any]
+Data = str | os.PathLike[str] | Iterable[Json]
 
 logger = logging.getLogger(__name__)
 
@@ -88,7 +87,7 @@ class Source:
             for path in [self.data, *(split if isinstance(split, Files) else ())]:
                 refuse_same(path, output)
 
-    def _chosen_split(self) -> Any:
+    def _chosen_split(self) -> Json:
         splits = self._splits()
         if self.split or len(splits) == 1:
             name = self.split or next(iter(splits))
@@ -109,7 +108,7 @@ class Source:
             self._located(split, f", {name}") for name, split in splits.items() if name != chosen and len(splits) > 1
         ]
 
-    def _located(self, split: Any, called: str = "") -> Iterator[Located]:
+    def _located(self, split: Json, called: str = "") -> Iterator[Located]:
         rows = checked_with_places(self._records(split, called), self.options)
         first = list(islice(rows, 100))
         if not first:
@@ -118,7 +117,7 @@ class Source:
         yield from first
         yield from rows
 
-    def _records(self, split: Any, called: str) -> Iterator[Located]:
+    def _records(self, split: Json, called: str) -> Iterator[Located]:
         if isinstance(split, Files):
             return (record for path in split for record in read_path(path, self.options))
         if callable(split):
@@ -127,7 +126,7 @@ class Source:
             split = with_class_names(split, split.features.to_dict())
         return ((f"{self.name}{called}, row {number}", record) for number, record in enumerate(split, 1))
 
-    def _pick_config(self, configs: Mapping[str, Any]) -> Any:
+    def _pick_config(self, configs: Mapping[str, Json]) -> Json:
         for pick in self._picks:
             if pick in configs:
                 self.config = pick
@@ -138,7 +137,7 @@ class Source:
             raise UserError(f"{self.name}: {unknown('config', name, configs)}")
         return configs[name]
 
-    def _splits(self) -> Mapping[str, Any]:
+    def _splits(self) -> Mapping[str, Json]:
         if not isinstance(self.data, str):
             return self.data if isinstance(self.data, Mapping) else {self.split or "train": self.data}
         path = Path(self.data)
@@ -165,7 +164,7 @@ class Source:
             f"{self.name} does not exist.\n  Give a file, a folder, a Hub dataset id or a corpus: {', '.join(CORPORA)}."
         )
 
-    def _from_hub(self) -> Mapping[str, Any]:
+    def _from_hub(self) -> Mapping[str, Json]:
         import datasets
 
         try:

@@ -11,15 +11,15 @@ _HOMES = {
     "SlotTaggerConfig": "embrace_bert.auto",
     "SlotTaggerForTokenClassification": "embrace_bert.auto",
     "Source": "dataset_scripts.sources",
-    "TrainingJob": "embrace_bert.training.job",
+    "TrainingJob": "embrace_bert.workflows.train",
     "UserError": "perturbation_aug.errors",
-    "augment": "embrace_bert.augmenting",
+    "augment": "embrace_bert.workflows.augment",
     "evaluate": "embrace_bert.evaluation.report",
-    "export": "embrace_bert.serving.export",
-    "load": "embrace_bert.serving.loading",
-    "metric_path": "embrace_bert.evaluation.modules",
-    "train": "embrace_bert.training.job",
-    "transcribe": "embrace_bert.transcribing",
+    "export": "embrace_bert.workflows.export",
+    "load": "embrace_bert.inference.loading",
+    "metric_path": "embrace_bert.metrics.modules",
+    "train": "embrace_bert.workflows.train",
+    "transcribe": "embrace_bert.workflows.transcribe",
 }
 __all__ = list(_HOMES)
 

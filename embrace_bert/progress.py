@@ -1,12 +1,14 @@
 """The one progress bar."""
 
 import sys
-from typing import Any
+from collections.abc import Iterable
 
 from tqdm import tqdm
 
 
-def progress(description: str, iterable: Any = None, total: int | None = None, unit: str = "row") -> Any:
+def progress(
+    description: str, iterable: Iterable[object] | None = None, total: int | None = None, unit: str = "row"
+) -> tqdm:
     """A bar with the time left: live on a terminal, and a line now and then in a log."""
     live = sys.stderr.isatty()
     return tqdm(

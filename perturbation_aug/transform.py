@@ -1,20 +1,37 @@
 """Noise as a transform for `dataset.map(transform, batched=True, with_indices=True)`, or for plain rows."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict, Unpack, cast
+from weakref import WeakSet
 
 from perturbation_aug.bio import TAG_COLUMNS, from_tags, to_tags
 from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.languages import ENGLISH, detect_language, get_language
 from perturbation_aug.noise.contract import Noise
-from perturbation_aug.noise.presets import POOLED, resolve
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.noise.presets import POOL_SIZE, POOLED, resolve
+from perturbation_aug.rows import Json, Record, Row
+from perturbation_aug.utterance import Utterance
 
-# With fewer words than this, a few names can make English look like another language.
-_TELLING_WORDS = 40
+if TYPE_CHECKING:
+    from datasets import Features, List
+
+Id = int | str
+
+logger = logging.getLogger(__name__)
+_warned: WeakSet["Transform"] = WeakSet()
+
+
+class TransformSettings(TypedDict, total=False):
+    copies: int
+    seed: int
+    id_column: str | None
+    tag_names: Sequence[str] | None
 
 
 def generator(seed: int, index: object, copy: int) -> Random:
@@ -27,13 +44,13 @@ def is_augmented(row: Row) -> bool:
     return bool(row.get("noise")) and str(row.get("source")).isdigit()
 
 
-def slots_feature() -> Any:
+def slots_feature() -> "List":
     from datasets import List, Value
 
     return List({"name": Value("string"), "start": Value("int64"), "end": Value("int64")})
 
 
-@dataclass
+@dataclass(eq=False)
 class Transform(ABC):
     """Gives `copies` new rows for each row, with `source` and `noise` columns; other columns pass through.
 
@@ -48,29 +65,29 @@ class Transform(ABC):
     tag_names: Sequence[str] | None = None
 
     @abstractmethod
-    def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
+    def _vary(self, utterances: list[Utterance], sources: list[Id]) -> list[list[tuple[Utterance, str]]]:
         """For each utterance, its variants, each with the name of what was applied."""
 
     def __call__(
-        self, batch: Mapping[str, Sequence[Any]], indices: Sequence[int] | None = None
-    ) -> dict[str, list[Any]]:
+        self, batch: Mapping[str, Sequence[Json]], indices: Sequence[int] | None = None
+    ) -> dict[str, list[Json]]:
         if not isinstance(indices, Sequence):
             raise UserError("call it as dataset.map(transform, batched=True, with_indices=True).")
         columns = {name: batch[name] for name in batch}
         rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-        made = self.rows(rows, indices)
+        made = cast(list[Record], self.rows(rows, indices))
         return {name: [row[name] for row in made] for name in self._columns(columns)}
 
-    def rows(self, rows: Sequence[Row], indices: Iterable[int]) -> list[Row]:
+    def rows(self, rows: Sequence[Mapping[str, Json]], indices: Iterable[int]) -> list[Row]:
         sources = [row[self.id_column] for row in rows] if self.id_column else list(indices)
         variants = self._vary([self._read(row) for row in rows], sources)
         return [
-            self._write(row, utterance) | {"source": source, "noise": name}
+            cast(Row, self._write(row, utterance) | {"source": source, "noise": name})
             for row, source, made in zip(rows, sources, variants, strict=True)
             for utterance, name in made
         ]
 
-    def features(self, features: Any) -> Any:
+    def features(self, features: "Features") -> "Features":
         """The output's features, for `map(..., features=...)`. A streaming dataset needs them to keep its types."""
         from datasets import Features, Value
 
@@ -91,7 +108,7 @@ class Transform(ABC):
             )
         )
 
-    def _read(self, row: Row) -> Utterance:
+    def _read(self, row: Mapping[str, Json]) -> Utterance:
         column = tag_column(row)
         if column and row.get("slots") is None:
             tags = row[column]
@@ -106,10 +123,10 @@ class Transform(ABC):
             raise UserError(
                 f'a row needs "text", or "tokens" and "tags".\n  Found: {quoted(row)}. Use dataset.rename_column.'
             )
-        return Utterance.from_row(row)
+        return Utterance.from_row(cast(Row, row))
 
-    def _write(self, row: Row, utterance: Utterance) -> Row:
-        made = utterance.into(row) if "text" in row else dict(row)
+    def _write(self, row: Mapping[str, Json], utterance: Utterance) -> Record:
+        made: Record = dict(utterance.into(cast(Row, dict(row))) if "text" in row else row)
         if column := tag_column(row):
             made["tokens"], tags = to_tags(utterance)
             if self.tag_names is not None and (missing := set(tags).difference(self.tag_names)):
@@ -121,7 +138,7 @@ class Transform(ABC):
         return made | {f"original_{name}": row[name] for name in ("source", "noise") if name in row}
 
 
-def tag_column(row: Mapping[str, Any]) -> str | None:
+def tag_column(row: Mapping[str, Json]) -> str | None:
     return (
         next((name for name in TAG_COLUMNS if row.get(name) is not None), None)
         if row.get("tokens") is not None
@@ -132,25 +149,40 @@ def tag_column(row: Mapping[str, Any]) -> str | None:
 class Augment(Transform):
     """Apply a noise: a preset's name, a channel's path, or several joined by "+". Noise objects are internal.
 
-    `pool` gives rows to the noises that draw on others, and tells the language. Without it, `voice` judges the
-    language of each batch that is long enough.
+    `pool` gives rows to the noises that draw on others. The language is `language`, or else that of the pool, or
+    else English.
     """
 
-    def __init__(self, noise: str | Path | Noise = "voice", *, pool: Iterable[Row] = (), **settings: Any) -> None:
+    def __init__(
+        self,
+        noise: str | Path | Noise = "voice",
+        *,
+        pool: Iterable[Row] = (),
+        language: str | None = None,
+        **settings: Unpack[TransformSettings],
+    ) -> None:
         super().__init__(**settings)
-        self._judges_batches = noise == "voice" and not pool
+        sample = list(map(self._read, islice(pool, POOL_SIZE)))
+        self._assumes_english = noise == "voice" and not sample and not language
         if isinstance(noise, str | Path):
-            if not pool and POOLED.keys() & str(noise).split("+"):
+            if not sample and POOLED.keys() & str(noise).split("+"):
                 raise UserError(f'the noise "{noise}" draws on other rows.\n  Pass pool=dataset.')
-            self._name, self._noise = Path(noise).name, resolve(str(noise), map(self._read, pool))
+            chosen = get_language(language) if language else detect_language(utterance.text for utterance in sample)
+            self._name, self._noise = Path(noise).name, resolve(str(noise), sample, chosen)
         else:
             self._name, self._noise = getattr(noise, "__name__", type(noise).__name__), noise
 
-    def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
-        noise = self._noise
-        if self._judges_batches and sum(len(utterance.words) for utterance in utterances[:200]) >= _TELLING_WORDS:
-            noise = resolve("voice", utterances[:200])
+    def _vary(self, utterances: list[Utterance], sources: list[Id]) -> list[list[tuple[Utterance, str]]]:
+        if self._assumes_english and detect_language(utterance.text for utterance in utterances[:200]) is not ENGLISH:
+            _warn_of_another_language(self)
         return [
-            [(noise(utterance, generator(self.seed, source, copy)), self._name) for copy in range(self.copies)]
+            [(self._noise(utterance, generator(self.seed, source, copy)), self._name) for copy in range(self.copies)]
             for utterance, source in zip(utterances, sources, strict=True)
         ]
+
+
+def _warn_of_another_language(transform: Augment) -> None:
+    """Once for each transform. The mark is kept outside it, so that its fingerprint in `datasets` does not change."""
+    if transform not in _warned:
+        _warned.add(transform)
+        logger.warning("the noise is English, and this text seems to be in another language. Pass language= or pool=.")

@@ -1,11 +1,11 @@
-"""The row, its words, and the edits that carry slots along."""
+"""An utterance, its words, and the edits that carry slots along."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Row = dict[str, Any]
+from perturbation_aug.rows import Row, Span
 
 
 class Slot(NamedTuple):
@@ -60,24 +60,30 @@ class Utterance:
     slots: tuple[Slot, ...] = ()
 
     @classmethod
-    def from_row(cls, row: Mapping[str, Any]) -> "Utterance":
+    def from_row(cls, row: Row) -> "Utterance":
         slots = (Slot(slot["name"], slot["start"], slot["end"]) for slot in row.get("slots") or ())
         return cls(row["text"], tuple(sorted(slots, key=lambda slot: slot.start)))
 
-    def into(self, row: Mapping[str, Any]) -> Row:
+    @property
+    def spans(self) -> list[Span]:
+        return [{"name": name, "start": start, "end": end} for name, start, end in self.slots]
+
+    def into(self, row: Row) -> Row:
         """Copy `row` with this text and these slots. A row without slot annotation stays without."""
+        made = row.copy()
+        made["text"] = self.text
         if row.get("nbest") and self.text != row.get("text"):
-            row = {**row, "nbest": [self.text]}  # the old hypotheses would give the old text away
+            made["nbest"] = [self.text]  # the old hypotheses would give the old text away
         if row.get("slots") is None:
-            return {**row, "text": self.text}
-        slots: list[Row] = [{"name": name, "start": start, "end": end} for name, start, end in self.slots]
+            return made
+        made["slots"] = slots = self.spans
         old = sorted(row["slots"], key=lambda slot: slot["start"])
         if len(slots) >= len(old):  # no slot was lost, so each keeps its other fields
             for at, before in enumerate(old):
                 slots[at] = before | slots[at]
                 if before.get("value") == row["text"][before["start"] : before["end"]]:
                     slots[at]["value"] = self.value(self.slots[at])
-        return {**row, "text": self.text, "slots": slots}
+        return made
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

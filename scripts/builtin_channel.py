@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 from perturbation_aug.channel.fitting import fit_channel
-from perturbation_aug.channel.lexicon import common_words, log_probability
+from perturbation_aug.languages.en.lexicon import common_words, log_probability
 from perturbation_aug.speech.round_trip import RoundTrip
 
 ROWS = 900
@@ -23,7 +23,7 @@ OUTPUT = Path(__file__).parents[1] / "perturbation_aug" / "channel" / "builtin.j
 
 
 def sentences() -> list[str]:
-    rng, words = Random(0), common_words()
+    rng, words = Random(0), common_words(16_000)
     weights = list(accumulate(math.exp(0.8 * log_probability(word)) for word in words))
     texts = []
     for _ in range(ROWS):

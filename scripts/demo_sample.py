@@ -11,8 +11,8 @@ import re
 from pathlib import Path
 from random import Random
 
+from perturbation_aug.rows import Row
 from perturbation_aug.speech.round_trip import RoundTrip
-from perturbation_aug.utterance import Row
 
 FOLDER = Path(__file__).parents[1] / "embrace_bert" / "demo"
 

@@ -16,7 +16,8 @@ from tiny import ROWS
 
 from embrace_bert import UserError, augment
 from perturbation_aug import Augment
-from perturbation_aug.channel.fitting import fit_channel, word_error_rate
+from perturbation_aug.alignment import word_error_rate
+from perturbation_aug.channel.fitting import fit_channel
 from perturbation_aug.noise.fitted import Fitted
 from perturbation_aug.noise.presets import POOLED, PRESETS, resolve
 from perturbation_aug.noise.synonyms import Synonyms
@@ -131,9 +132,17 @@ def test_other_english_noises_warn_on_another_language(noise, cli, tmp_path, mon
         assert ("another language" in result.err) == warned
 
 
-def test_map_with_no_pool_adds_no_english_to_another_language():
-    batch = Augment("voice")({"text": ["Weck mich morgen um 19:45"] * 20}, list(range(20)))
-    assert all(text.endswith("19 45") and len(text.split()) == 6 for text in batch["text"])
+def test_the_language_never_comes_from_a_batch(caplog):
+    rows = [{"text": "Weck mich morgen um 19:45"}] * 21
+    dataset = datasets.Dataset.from_list(rows)
+    for told in ({"language": "de"}, {"pool": rows}, {}):
+        caplog.clear()
+        whole, short_last = (
+            dataset.map(Augment("voice", **told), batched=True, with_indices=True, batch_size=size) for size in (21, 20)
+        )
+        assert whole.to_list() == short_last.to_list()
+        assert any("nineteen" in text for text in whole["text"]) == (not told)
+        assert ("Pass language=" in caplog.text) == (not told)
 
 
 def test_tags_come_back_as_tags_also_as_class_numbers():

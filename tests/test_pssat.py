@@ -12,7 +12,7 @@ from tiny import ROWS, TEXTS
 from transformers import AutoModelForSeq2SeqLM
 
 from embrace_bert import Source, UserError, evaluate
-from embrace_bert.training.bart import clean_words
+from embrace_bert.workflows.pretrain import clean_words
 from perturbation_aug import ConsistencyFilter, Pssat
 from perturbation_aug.pssat import infilling
 from perturbation_aug.pssat.keywords import find_keywords

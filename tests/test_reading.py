@@ -147,7 +147,7 @@ def test_a_folder_of_splits(tmp_path):
         list(Source.of(tmp_path, "test"))
 
 
-def test_shards_are_all_read_and_rival_files_are_not_guessed_at(tmp_path):
+def test_shards_are_all_read_and_competing_files_are_not_guessed_at(tmp_path):
     for name, row in zip(("train_1", "train_2"), ROWS, strict=True):
         write_jsonl(tmp_path / f"{name}.jsonl", [row])
     assert list(Source(tmp_path)) == ROWS

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embrace_bert import Source, UserError, augment, transcribe
-from perturbation_aug.channel.fitting import word_error_rate
-from perturbation_aug.speech.round_trip import carry_slots
+from perturbation_aug.alignment import carry_slots, word_error_rate
 from perturbation_aug.utterance import Slot, Utterance
 
 sentences = st.lists(st.sampled_from(["to", "ely", "train", "the"]), min_size=1, max_size=8).map(" ".join)

@@ -10,7 +10,7 @@ from conftest import COMMAND, ROOT, python, write_jsonl
 from tiny import ROWS
 
 from embrace_bert import load
-from embrace_bert.evaluation.metrics import score
+from embrace_bert.metrics.scoring import score
 
 
 def test_the_example_trains_on_two_processes(encoder, tmp_path):

@@ -6,7 +6,7 @@ import re
 import embrace_bert
 import perturbation_aug
 from embrace_bert.cli.parser import build_parser
-from embrace_bert.serving.predictor import Predictor
+from embrace_bert.inference.predictor import Predictor
 from embrace_bert.training.recipe import Recipe
 from perturbation_aug.transform import Transform
 
@@ -37,7 +37,7 @@ SIGNATURES = {
     "metric_path": "name",
     "Source": "data config split text_column label_column encoding",
     "TrainingJob": "data output settings",
-    "Augment": "noise pool settings",
+    "Augment": "noise pool language settings",
     "Pssat": "checkpoint strategies settings",
     "ConsistencyFilter": "tagger originals",
 }

@@ -15,15 +15,15 @@ from tiny import ROWS
 from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 
 from embrace_bert import Source, TrainingJob, UserError, augment, load, train
-from embrace_bert.cli import printing
+from embrace_bert.checkpoint.record import public_name
+from embrace_bert.cli.commands import demo
 from embrace_bert.demo import SAMPLE
-from embrace_bert.evaluation.metrics import score
+from embrace_bert.metrics.scoring import score
 from embrace_bert.training.calibration import best_scale
 from embrace_bert.training.encoding import encode
-from embrace_bert.training.noise_aware import noise_aware_loss, twins
-from embrace_bert.training.record import public_name
+from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
+from embrace_bert.training.noising import TrainingNoise
 from embrace_bert.training.splitting import hold_out
-from embrace_bert.training.views import Views
 
 
 def test_the_task_follows_from_the_data_and_is_learnt(joint, tagger):
@@ -87,7 +87,8 @@ def test_real_transcripts_get_noise_only_when_asked():
         "label": "weather",
     }
     plain, asked = (
-        {Views([row], noise, 0).view(row, 0, turn)["text"] for turn in range(50)} for noise in (None, "voice")
+        {TrainingNoise([row], noise, 0).copy_of(row, 0, turn)["text"] for turn in range(50)}
+        for noise in (None, "voice")
     )
     assert plain == {row["text"], row["reference"]}
     assert row["text"] in asked and len(asked) > 20
@@ -95,11 +96,11 @@ def test_real_transcripts_get_noise_only_when_asked():
 
 def test_further_noise_for_the_ngrams_is_new_and_spares_real_transcripts():
     rows = [{"text": "wake me up at seven tomorrow morning", "label": "alarm"}]
-    views = Views(rows, None, 0)
+    views = TrainingNoise(rows, None, 0)
     more, seen = list(views.more(rows, 1000)), list(islice(views.passes(rows), 30))
     assert len(more) == 30 and len({row["text"] for row in more} - {row["text"] for row in seen}) > 15
     assert not list(views.more([rows[0] | {"reference": "wake me"}], 10))
-    assert not list(Views(rows, "none", 0).more(rows, 10))
+    assert not list(TrainingNoise(rows, "none", 0).more(rows, 10))
 
 
 def test_tags_land_on_their_words_and_missing_annotation_costs_nothing(joint):
@@ -130,9 +131,9 @@ def test_nbest_lists_are_read_whole(encoder, tmp_path):
     assert [row["label"] for row in load(tmp_path / "model").predict(rows[:2])] == ["play", "call"]
 
 
-def test_a_twin_does_not_keep_the_clean_hypothesis():
+def test_a_noisy_copy_does_not_keep_the_clean_hypothesis():
     text = "wake me up at seven tomorrow morning please"
-    made = twins([{"text": text, "nbest": [text]}] * 20, 0)
+    made = noisy_copies([{"text": text, "nbest": [text]}] * 20, 0)
     assert {row["text"] for row in made} != {text} and all(row["nbest"] == [row["text"]] for row in made)
     with pytest.raises(UserError, match="--noise-aware"):
         train(ROWS, "unused", noise_aware_weight=2)
@@ -156,7 +157,7 @@ def test_the_record_takes_paths_and_names_no_folder(encoder, tmp_path):
 def test_calibration_finds_a_known_temperature():
     rng = np.random.default_rng(0)
     logits = rng.normal(size=(4000, 4)) * 2
-    targets = np.array([rng.choice(4, p=chances) for chances in softmax(logits, axis=1)])
+    targets = np.array([rng.choice(4, p=probabilities) for probabilities in softmax(logits, axis=1)])
     assert best_scale(logits * 4, targets, 4000) == pytest.approx(0.25, rel=0.08)
 
 
@@ -201,7 +202,7 @@ def test_the_demo_shows_examples_whose_slot_values_were_heard_first(capsys, tmp_
         for city in ("busted", "boston")
     ]
     report = {"conditions": {"as_given": {"rows": 2, "word_error_rate": 0.25, "baseline": {}}}}
-    printing.demo(report, {"with-noise": [], "without-noise": [[row] * 3 for row in rows]}, tmp_path)
+    demo.show(report, {"with-noise": [], "without-noise": [[row] * 3 for row in rows]}, tmp_path)
     out = capsys.readouterr().out
     assert 'city="boston"' in out and "busted" not in out
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from strategies import utterances
 
 from perturbation_aug.bio import from_tags, to_tags
-from perturbation_aug.spoken import say
+from perturbation_aug.languages.en.speaking import say
 from perturbation_aug.utterance import Delete, Insert, Replace, Slot, Utterance
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
 
 import yaml
 
@@ -11,7 +10,8 @@ from dataset_scripts.outputs import whole_folder
 from dataset_scripts.rows import ReadOptions, to_row
 from perturbation_aug.bio import to_tags
 from perturbation_aug.errors import UserError, check_version
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.rows import Json, Record, Row
+from perturbation_aug.utterance import Utterance
 
 FORMAT_VERSION = 1
 
@@ -51,19 +51,22 @@ def _write_split(rows: list[Row], labels: list[str], path: Path) -> None:
     from perturbation_aug.transform import slots_feature
 
     text = Value("string")
-    features: dict[str, Any] = {"text": text}
+    features: Record = {"text": text}
+    records: list[Record] = list(map(dict, rows))
     if labels:
         features["label"] = ClassLabel(names=labels)
-        rows = [row | {"label": labels.index(row["label"])} for row in rows]
+        for record in records:
+            record["label"] = labels.index(record["label"])
     if "slots" in rows[0]:
         features |= {"slots": slots_feature(), "tokens": List(text), "tags": List(text)}
-        rows = [row | dict(zip(("tokens", "tags"), to_tags(Utterance.from_row(row)), strict=True)) for row in rows]
+        for row, record in zip(rows, records, strict=True):
+            record["tokens"], record["tags"] = to_tags(Utterance.from_row(row))
     if "reference" in rows[0]:
         features["reference"] = text
-    pq.write_table(pa.Table.from_pylist(rows, Features(features).arrow_schema), path)
+    pq.write_table(pa.Table.from_pylist(records, Features(features).arrow_schema), path)
 
 
-def _card(corpus: Corpus, entries: list[Any], counts: dict[str, dict[str, int]]) -> str:
+def _card(corpus: Corpus, entries: list[Json], counts: dict[str, dict[str, int]]) -> str:
     header = {
         "pretty_name": corpus.title,
         "language": ["en"],

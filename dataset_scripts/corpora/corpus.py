@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.corpora.download import Repository
 from dataset_scripts.formats import read_path
 from dataset_scripts.rows import ReadOptions
+from perturbation_aug.rows import Json
 
-Split = Callable[[], Iterator[Any]]
+Split = Callable[[], Iterator[Json]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def pinned(name: str) -> Repository:
     return Repository(name, **json.loads(Path(__file__).with_name("pins.json").read_text(encoding="utf-8"))[name])
 
 
-def records(repository: Repository, path: str) -> Iterator[Any]:
+def records(repository: Repository, path: str) -> Iterator[Json]:
     """Read a pinned file, or a pinned seq.in folder."""
     inside = [repository.fetch(name) for name in repository.checksums if name.startswith(f"{path}/")]
     local = inside[0].parent if inside else repository.fetch(path)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from dataset_scripts.corpora.corpus import Split, pinned, records
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Row
 
 REPOSITORY = pinned("gcunhase/EmbraceBERT")
 ABOUT = (
@@ -18,7 +18,7 @@ CITATION = (
 
 def _rows(path: str, labels: Sequence[str]) -> Iterator[Row]:
     for record in records(REPOSITORY, path):
-        row = {"text": record["sentence"], "label": labels[int(record["label"])]}
+        row: Row = {"text": record["sentence"], "label": labels[int(record["label"])]}
         yield row | {"reference": record["target"]} if "target" in record else row
 
 

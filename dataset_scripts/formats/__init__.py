@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, rasa, seq_folder, xlsx
 from dataset_scripts.outputs import check_file, check_folder, whole_file, whole_folder
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.bio import is_tag, to_tags
 from perturbation_aug.errors import UserError
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.rows import Row
+from perturbation_aug.utterance import Utterance
 
 
 class Format(NamedTuple):
@@ -104,4 +105,4 @@ def write_rows(rows: Iterable[Row], path: Path, tags: bool = False) -> int:
 def _as_tags(row: Row, number: int) -> Row:
     losses.exact_tags(row, "the tags form", number)
     tokens, tags = to_tags(Utterance.from_row(row))
-    return {name: value for name, value in row.items() if name != "slots"} | {"tokens": tokens, "tags": tags}
+    return cast(Row, {name: value for name, value in row.items() if name != "slots"} | {"tokens": tokens, "tags": tags})

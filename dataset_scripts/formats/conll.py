@@ -8,21 +8,20 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.formats.lines import create_text, numbered_lines
 from dataset_scripts.formats.losses import cannot_hold, check_line_fields, exact_tags
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.bio import is_tag
 from perturbation_aug.errors import UserError
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Record, Row
 
 _COMMENT = re.compile(r"# ([\w.-]+)(?: =|:)(?: (.*))?$")
 _COLUMNS = re.compile(r"[ \t]+")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Located]:
-    record: dict[str, Any] = {}
+    record: Record = {}
     first = 0
     for number, line in chain(numbered_lines(path, options.encoding), [(0, "")]):
         line = line.strip(" \t\r\n")

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.formats import table
 from dataset_scripts.formats.lines import MAX_LINE, create_text, numbered_lines
@@ -15,7 +14,7 @@ from dataset_scripts.formats.losses import cannot_hold
 from dataset_scripts.formats.spool import spooled
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.errors import UserError
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Json, Row
 
 Lines = Iterator[tuple[int, str]]
 
@@ -110,7 +109,7 @@ def _tab_grid(lines: Lines) -> Iterator[table.Cells]:
         yield number, cells
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Json) -> str:
     if value is None:
         return ""
     return table.guard(

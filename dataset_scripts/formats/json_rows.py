@@ -4,18 +4,17 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.formats.lines import create_text, numbered_lines, read_document
 from dataset_scripts.formats.losses import cannot_hold
 from dataset_scripts.rows import ALIASES, MAX_NESTING, Located, ReadOptions, fold
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Json, Record, Row
 
 _SPACE = re.compile(r"\s*")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Json]]) -> Record:
     record = dict(pairs)
     if len(record) < len(pairs):
         names = [name for name, _ in pairs]
@@ -26,7 +25,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
-def _decode(text: str, at: int, path: Path | str, line: int) -> tuple[Any, int]:
+def _decode(text: str, at: int, path: Path | str, line: int) -> tuple[Json, int]:
     try:
         return _DECODER.raw_decode(text, at)
     except RecursionError:
@@ -43,7 +42,7 @@ def _decode(text: str, at: int, path: Path | str, line: int) -> tuple[Any, int]:
         ) from None
 
 
-def parse_line(line: str, path: Path | str, number: int) -> Any:
+def parse_line(line: str, path: Path | str, number: int) -> Json:
     text = line.lstrip("\ufeff").strip()
     record, end = _decode(text, 0, path, number)
     if end < len(text):
@@ -95,7 +94,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
         )
 
 
-def _unwrap(record: Any, place: str, options: ReadOptions) -> Iterator[Located]:
+def _unwrap(record: Json, place: str, options: ReadOptions) -> Iterator[Located]:
     names = {*ALIASES["text"], *ALIASES["tokens"], fold(options.text_column or "text")}
     if isinstance(record, dict) and not names.intersection(map(fold, record)):
         inner = record.get("rasa_nlu_data", record)

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from perturbation_aug.bio import to_tags
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.rows import Row
+from perturbation_aug.utterance import Utterance
 
 
 def cannot_hold(
@@ -32,7 +33,6 @@ def check_line_fields(row: Row, held: Collection[str], format_name: str, number:
     if extra := [name for name in row if name not in held]:
         fix = f"Write .jsonl, or leave it out with --drop {extra[0]}."
         raise cannot_hold(format_name, number, f"the column {quoted(extra)}", fix)
-    for part in ("text", "label"):
-        value = row.get(part, "")
+    for part, value in (("text", row["text"]), ("label", row.get("label", ""))):
         if value != value.strip() or any(char in value for char in "\r\n\0\ufeff"):
             raise cannot_hold(format_name, number, f"a line break, control character or outer spaces in the {part}")

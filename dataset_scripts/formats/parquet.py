@@ -3,15 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.formats.spool import spooled
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.errors import UserError
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Json, Record, Row
 
 
-def with_class_names(records: Iterable[Row], features: Mapping[str, Any]) -> Iterator[Row]:
+def with_class_names(records: Iterable[Record], features: Mapping[str, Json]) -> Iterator[Record]:
     """Turn class numbers into names. `features` is `datasets.Features` as a dict; -1 means no label."""
     classes = {}
     for column, feature in features.items():

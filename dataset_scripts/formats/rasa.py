@@ -5,14 +5,13 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from dataset_scripts.formats.lines import read_document
 from dataset_scripts.rows import MAX_NESTING, Located, ReadOptions
 from perturbation_aug.errors import UserError
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Json, Record
 
 MAX_YAML = 50_000_000
 
@@ -50,7 +49,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
         )
 
 
-def _nlu_items(path: Path, options: ReadOptions) -> list[Any]:
+def _nlu_items(path: Path, options: ReadOptions) -> list[Json]:
     text = read_document(path, options.encoding, MAX_YAML)
     try:
         depth = 0
@@ -80,7 +79,7 @@ def _nlu_items(path: Path, options: ReadOptions) -> list[Any]:
     return [item for section in sections if isinstance(section, yaml.SequenceNode) for item in section.value]
 
 
-def _fields(node: Any) -> dict[str, Any]:
+def _fields(node: Json) -> Record:
     pairs = node.value if isinstance(node, yaml.MappingNode) else []
     fields = {str(key.value): value for key, value in pairs}
     if len(fields) < len(pairs):
@@ -90,7 +89,7 @@ def _fields(node: Any) -> dict[str, Any]:
     return fields
 
 
-def _examples(node: Any, path: Path, intent_line: int) -> Iterator[tuple[int, str]]:
+def _examples(node: Json, path: Path, intent_line: int) -> Iterator[tuple[int, str]]:
     if node is None:
         raise UserError(
             f'{path}, line {intent_line}: this intent has no "examples:".\n  Add them, or remove the intent.'
@@ -114,7 +113,7 @@ def _examples(node: Any, path: Path, intent_line: int) -> Iterator[tuple[int, st
         yield text.start_mark.line + 1, text.value.strip()
 
 
-def _row(example: str, place: str, dropped: list[str]) -> Row:
+def _row(example: str, place: str, dropped: list[str]) -> Record:
     if re.search(r"\][({]|\]\[\s*\{", _ENTITY.sub(" ", example)):
         raise UserError(f"{place}: an entity's brackets do not match.\n  Write it as [Paris](city).")
     text, slots, at = "", [], 0

@@ -5,10 +5,10 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
 
 from dataset_scripts.rows import ALIASES, Located, ReadOptions, find_columns, fold
 from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.rows import Json, Record
 
 # A line's number and its cells.
 Cells = tuple[int, list[str]]
@@ -82,8 +82,8 @@ def records(grid: Iterable[Cells], name: str, options: ReadOptions) -> Iterator[
         yield place, _record(header, cells, columns, place)
 
 
-def _record(header: list[str], cells: list[str], columns: dict[str, str], place: str) -> dict[str, Any]:
-    record: dict[str, Any] = {}
+def _record(header: list[str], cells: list[str], columns: dict[str, str], place: str) -> Record:
+    record: Record = {}
     for position, (column, cell) in enumerate(zip(header, cells, strict=False)):
         if column or cell.strip():
             record[column or f"column {position + 1}"] = unguard(cell.strip())
@@ -105,7 +105,7 @@ def _record(header: list[str], cells: list[str], columns: dict[str, str], place:
     return record
 
 
-def _list_cell(cell: str, part: str, place: str) -> Any:
+def _list_cell(cell: str, part: str, place: str) -> Json:
     if part in ("tokens", "tags") and not cell.startswith(('["', "[]")):
         return cell.split()
     try:

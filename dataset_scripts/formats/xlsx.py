@@ -8,17 +8,17 @@ import zipfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from dataset_scripts.formats import table
 from dataset_scripts.formats.lines import MAX_DOCUMENT
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.rows import Json
 
 logger = logging.getLogger(__name__)
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Json) -> str:
     """The cell as the sheet shows it, for the kinds of value that typing a short text can turn into."""
     value = cell.value
     if isinstance(value, bool):
@@ -33,7 +33,7 @@ def _shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _grid(sheet: Any, formulas: Any = None) -> Iterator[table.Cells]:
+def _grid(sheet: Json, formulas: Json = None) -> Iterator[table.Cells]:
     """`formulas` is the same sheet as it was typed, for the cells that no spreadsheet program has worked out."""
     width, typed, bare = 0, formulas and _rows(formulas), []
     for number, cells in enumerate(_rows(sheet), 1):
@@ -53,7 +53,7 @@ def _grid(sheet: Any, formulas: Any = None) -> Iterator[table.Cells]:
         )
 
 
-def _rows(sheet: Any) -> Any:
+def _rows(sheet: Json) -> Json:
     sheet.reset_dimensions()  # some programs store a wrong size, which would cut rows off
     return sheet.iter_rows()
 

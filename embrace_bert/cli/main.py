@@ -8,12 +8,34 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from dataset_scripts.outputs import refuse_same
+from dataset_scripts.sources import Source
+from embrace_bert.cli.flags import READING
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.quiet import only_our_messages, printable
 from perturbation_aug.errors import UserError
+from perturbation_aug.rows import Record
 
 # Compiled libraries report a failed write in their own error types and words.
 _DISK_FULL = re.compile("No space left|quota exceeded|File too large|unexpected pos|file write failed|iostream error")
+
+
+def _with_source(command: str, given: Record) -> Record:
+    """Turn DATA and the reading flags into a `Source`, and see that no output lands on an input."""
+    reading = {name: value for name, value in given.items() if name in READING}
+    options = {name: value for name, value in given.items() if name not in READING}
+    if command == "predict" and not options.get("texts"):
+        options.setdefault("data", "-")
+    if "data" in options:
+        split = "test" if command in ("predict", "evaluate", "export") else "train"
+        options["data"] = Source.of(Source(options["data"], **reading), split)
+    if output := options.get("output") or options.get("html"):
+        if "data" in options:
+            options["data"].refuse_as_output(output)
+        for value in map(options.get, ("train", "noise", "checkpoint", "encoder", "base", "transcripts")):
+            for path in value if isinstance(value, list) else [value]:
+                refuse_same(path, output)
+    return options
 
 
 def _run(arguments: Sequence[str] | None) -> int:
@@ -26,9 +48,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     elif rest:
         raise UserError(f"unknown arguments: {' '.join(rest)}.\n  See: embrace-bert {options['command']} --help")
     only_our_messages()
-    from embrace_bert.cli import commands
-
-    status = commands.run(options.pop("command"), options)
+    command, run = options.pop("command"), options.pop("run")
+    status = run(**_with_source(command, options)) or 0
     sys.stdout.flush()
     return status
 

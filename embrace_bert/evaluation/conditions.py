@@ -4,14 +4,16 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
-from perturbation_aug.channel.lexicon import is_english
+from perturbation_aug.alignment import carry_slots
+from perturbation_aug.languages import ENGLISH, detect_language
 from perturbation_aug.noise.contract import Noise
 from perturbation_aug.noise.presets import resolve
 from perturbation_aug.noise.voice import Voice
-from perturbation_aug.speech.round_trip import carry_slots
+from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator, is_augmented
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.utterance import Utterance
 
 DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "voice")
 VOICE_STRENGTHS = (10, 30, 50, 70)
@@ -31,7 +33,7 @@ class Condition:
 
 
 def _as_meant(row: Row) -> Row:
-    meant: Row = {name: row[name] for name in ("text", "label", "slots") if name in row}
+    meant = cast(Row, {name: value for name, value in row.items() if name in ("text", "label", "slots")})
     if "reference" not in row:
         return meant
     if row.get("slots"):
@@ -56,7 +58,8 @@ def _given(name: str, rows: list[Row], otherwise: str) -> Condition:
 
 
 def _noises(names: Sequence[str] | None, clean: list[Row]) -> Iterator[tuple[str, str, Noise]]:
-    english = is_english(row["text"] for row in clean[:5000])
+    language = detect_language(row["text"] for row in clean[:5000])
+    english = language is ENGLISH
     if names is None and not english:
         logger.warning(
             "the simulated speech noises know English, and this text seems to be in another language. Only typing is "
@@ -69,7 +72,7 @@ def _noises(names: Sequence[str] | None, clean: list[Row]) -> Iterator[tuple[str
                 (f"voice-{strength}", name, Voice(strength / 100, varied=False)) for strength in VOICE_STRENGTHS
             )
         elif name != "none":
-            yield Path(name).stem, Path(name).name, resolve(name, map(Utterance.from_row, clean))
+            yield Path(name).stem, Path(name).name, resolve(name, map(Utterance.from_row, clean), language)
 
 
 def conditions(

@@ -3,20 +3,29 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from embrace_bert.evaluation.metrics import Tally, f1, spans
-from perturbation_aug.spoken import say
-from perturbation_aug.utterance import Row, Slot
+from embrace_bert.evaluation.results import (
+    Annotation,
+    Confusion,
+    Explanation,
+    Loss,
+    Mishearing,
+)
+from embrace_bert.metrics.scoring import Tally, f1, spans
+from embrace_bert.understanding.prediction import Prediction
+from perturbation_aug.languages import ENGLISH
+from perturbation_aug.rows import Row
+from perturbation_aug.utterance import Utterance
 
 TOP = 10
 MOST_FAILURES = 50
 SLOT_ERRORS = ("missed", "invented", "wrong boundary", "wrong name")
 
 
-def slot_errors(row: Row, prediction: Row) -> Iterator[str]:
+def slot_errors(row: Row, prediction: Prediction) -> Iterator[str]:
     """A predicted slot answers for one gold slot that it overlaps, one of its own name if there is one."""
     gold, found = sorted(spans(row) - spans(prediction)), sorted(spans(prediction) - spans(row))
     for slot in gold:
@@ -36,7 +45,7 @@ def changes(said: str, heard: str) -> list[tuple[tuple[int, int], tuple[int, int
     Case, punctuation and how a number is written do not count.
     """
     sides = [
-        [(word, match.span()) for match in re.finditer(r"\S+", text) for word in say(match[0]).split()]
+        [(word, match.span()) for match in re.finditer(r"\S+", text) for word in ENGLISH.say(match[0]).split()]
         for text in (said, heard)
     ]
     runs: list[list[int]] = []
@@ -53,24 +62,24 @@ def changes(said: str, heard: str) -> list[tuple[tuple[int, int], tuple[int, int
     return [(span(sides[0][a:b]), span(sides[1][c:d])) for a, b, c, d in runs]
 
 
-def _scores_by_name(rows: Sequence[Row], predictions: Sequence[Row]) -> tuple[dict[str, tuple[int, float]], ...]:
+def _scores_by_name(rows: Sequence[Row], predictions: Sequence[Prediction]) -> tuple[dict[str, tuple[int, float]], ...]:
     """For each intent its rows and accuracy, and for each slot its number and F1."""
-    intents, slots = defaultdict(list), defaultdict(Counter)  # type: ignore[var-annotated]
+    intents: dict[str, list[bool]] = defaultdict(list)
+    matched, gold, found = Counter[str](), Counter[str](), Counter[str]()
     for row, prediction in zip(rows, predictions, strict=True):
         if "label" in row and "label" in prediction:
             intents[row["label"]].append(row["label"] == prediction["label"])
         if row.get("slots") is not None and "slots" in prediction:
-            gold, found = spans(row), spans(prediction)
-            for part, members in enumerate((gold & found, gold, found)):
-                for slot in members:
-                    slots[slot.name][part] += 1
+            matched.update(slot.name for slot in spans(row) & spans(prediction))
+            gold.update(slot.name for slot in spans(row))
+            found.update(slot.name for slot in spans(prediction))
     return (
         {name: (len(right), sum(right) / len(right)) for name, right in intents.items()},
-        {name: (counts[1], f1(counts[0], counts[1], counts[2])) for name, counts in slots.items() if counts[1]},
+        {name: (count, f1(matched[name], count, found[name])) for name, count in gold.items()},
     )
 
 
-def _losers(noisy: dict[str, tuple[int, float]], clean: dict[str, tuple[int, float]]) -> list[dict[str, Any]]:
+def _losers(noisy: dict[str, tuple[int, float]], clean: dict[str, tuple[int, float]]) -> list[Loss]:
     """Ranked by the cases lost, so that one miss in a rare label does not lead. With no clean scores, by all errors."""
     lost = {name: count * (clean.get(name, (0, 1.0))[1] - score) for name, (count, score) in noisy.items()}
     return [
@@ -85,58 +94,67 @@ def _losers(noisy: dict[str, tuple[int, float]], clean: dict[str, tuple[int, flo
     ]
 
 
+def _mishearings(meant: Sequence[Row], rows: Sequence[Row], flipped: np.ndarray) -> list[Mishearing]:
+    """The changes of words that most often come with an answer that was right on the clean row and is wrong now."""
+    occurrences: Counter[tuple[str, str]] = Counter()
+    flips: Counter[tuple[str, str]] = Counter()
+    for clean, row, flip in zip(meant, rows, flipped, strict=True):
+        said, heard = clean["text"], row["text"]
+        pairs = sorted({(_plain(said, left), _plain(heard, right)) for left, right in changes(said, heard)})
+        occurrences.update(pairs)
+        if flip:
+            flips.update(pairs)
+    worst = sorted(flips, key=lambda pair: (-flips[pair], occurrences[pair], len("".join(pair))))[:TOP]
+    return [
+        {"said": said, "heard": heard, "flips": flips[said, heard], "count": occurrences[said, heard]}
+        for said, heard in worst
+    ]
+
+
+def _plain(text: str, stretch: tuple[int, int]) -> str:
+    return text[slice(*stretch)].lower().strip(".,?!")
+
+
+def _confusions(rows: Sequence[Row], predictions: Sequence[Prediction]) -> list[Confusion]:
+    counts = Counter(
+        (row["label"], found["label"])
+        for row, found in zip(rows, predictions, strict=True)
+        if "label" in row and "label" in found and found["label"] != row["label"]
+    )
+    return [{"label": label, "predicted": other, "count": count} for (label, other), count in counts.most_common(TOP)]
+
+
+def _scattered(number: int) -> int:
+    """A fixed shuffle (Knuth's multiplicative hash), so that the failures shown come from all over the file."""
+    return number * 2654435761 % 2**32
+
+
 def explain(
-    rows: Sequence[Row], predictions: Sequence[Row], clean: tuple[Sequence[Row], Sequence[Row]] | None
-) -> dict[str, Any]:
+    rows: Sequence[Row], predictions: Sequence[Prediction], clean: tuple[Sequence[Row], Sequence[Prediction]] | None
+) -> Explanation:
     """`clean` holds the rows as they were meant and the predictions for those, where the rows are noisy."""
     tally = Tally.of(rows, predictions)
     wrong = tally.scored & ~tally.right
     flipped = wrong & (Tally.of(*clean).right if clean else False)
-    occurrences: Counter[tuple[str, str]] = Counter()
-    flips: Counter[tuple[str, str]] = Counter()
-    for at, meant in enumerate(clean[0] if clean else ()):
-        said, heard = meant["text"], rows[at]["text"]
-        pairs = sorted(
-            {
-                (said[slice(*left)].lower().strip(".,?!"), heard[slice(*right)].lower().strip(".,?!"))
-                for left, right in changes(said, heard)
-            }
-        )
-        occurrences.update(pairs)
-        flips.update(pairs * bool(flipped[at]))
-    pairs_of = list(zip(rows, predictions, strict=True))
-    confusions = Counter(
-        (row["label"], found["label"])
-        for row, found in pairs_of
-        if "label" in row and found.get("label", row["label"]) != row["label"]
-    )
     kinds = Counter(
         kind
-        for row, found in pairs_of
+        for row, found in zip(rows, predictions, strict=True)
         if row.get("slots") is not None and "slots" in found
         for kind in slot_errors(row, found)
     )
-    intents, slots = map(_losers, _scores_by_name(rows, predictions), _scores_by_name(*clean) if clean else ({}, {}))
-    shown = sorted(wrong.nonzero()[0], key=lambda at: (not flipped[at], at * 2654435761 % 2**32))[
-        :MOST_FAILURES
-    ]  # spread over the file
-    worst = sorted(flips, key=lambda pair: (-flips[pair], occurrences[pair], len("".join(pair))))[:TOP]
+    intents, slots = _scores_by_name(rows, predictions)
+    clean_intents, clean_slots = _scores_by_name(*clean) if clean else ({}, {})
+    shown = sorted(wrong.nonzero()[0].tolist(), key=lambda at: (not flipped[at], _scattered(at)))[:MOST_FAILURES]
     return {
-        "intents": intents,
-        "slots": slots,
-        "confusions": [
-            {"label": label, "predicted": other, "count": count}
-            for (label, other), count in confusions.most_common(TOP)
-        ],
-        "mishearings": [
-            {"said": said, "heard": heard, "flips": flips[said, heard], "count": occurrences[said, heard]}
-            for said, heard in worst
-        ],
+        "intents": _losers(intents, clean_intents),
+        "slots": _losers(slots, clean_slots),
+        "confusions": _confusions(rows, predictions),
+        "mishearings": _mishearings(clean[0], rows, flipped) if clean else [],
         "slot_errors": {kind: kinds[kind] for kind in SLOT_ERRORS} if tally.slot_counts.any() else {},
         "failed": int(wrong.sum()),
         "failures": [
             {
-                "row": int(at) + 1,
+                "row": at + 1,
                 "clean": _annotation(clean[0][at]) if clean else None,
                 "given": _annotation(rows[at]),
                 "predicted": _annotation(predictions[at]),
@@ -147,6 +165,6 @@ def explain(
     }
 
 
-def _annotation(row: Row) -> Row:
-    slots: list[Slot] = sorted(spans(row), key=lambda slot: slot.start)
-    return {"text": row["text"], "label": row.get("label"), "slots": [slot._asdict() for slot in slots]}
+def _annotation(row: Row | Prediction) -> Annotation:
+    slots = tuple(sorted(spans(row), key=lambda slot: slot.start))
+    return {"text": row["text"], "label": row.get("label"), "slots": Utterance(row["text"], slots).spans}

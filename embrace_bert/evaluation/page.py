@@ -1,29 +1,36 @@
 """The report as one HTML file that needs no network."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from dataset_scripts.outputs import whole_file
+from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.evaluation.explaining import changes
-from embrace_bert.evaluation.metrics import shown_metrics
 from embrace_bert.evaluation.plot import layout
+from embrace_bert.evaluation.results import (
+    Annotation,
+    Failure,
+    Report,
+)
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Span
+
+# For each slot or gap between slots: the slot's name, and its pieces with whether they were misheard.
+Stretches = list[tuple[str | None, list[tuple[bool, str]]]]
 
 MOST_CHARACTERS = 300
 
 
-def _marked(row: Row, changed: Sequence[tuple[int, int]]) -> list[tuple[str | None, list[tuple[bool, str]]]]:
+def _marked(row: Annotation, changed: Sequence[tuple[int, int]]) -> Stretches:
     """Cut the text into slots and what lies between, and each of those into changed and unchanged pieces."""
     text = row["text"] if len(row["text"]) <= MOST_CHARACTERS else row["text"][:MOST_CHARACTERS] + "…"
 
-    def slot_at(at: int) -> Any:
+    def slot_at(at: int) -> Span | None:
         return next((slot for slot in row["slots"] if slot["start"] <= at < slot["end"]), None)
 
     def is_changed(at: int) -> bool:
@@ -31,14 +38,14 @@ def _marked(row: Row, changed: Sequence[tuple[int, int]]) -> list[tuple[str | No
 
     return [
         (
-            slot and slot["name"],
+            slot["name"] if slot else None,
             [(differs, "".join(text[at] for at in piece)) for differs, piece in groupby(stretch, is_changed)],
         )
         for slot, stretch in groupby(range(len(text)), slot_at)
     ]
 
 
-def _lines(failure: Mapping[str, Any]) -> list[tuple[str, Any]]:
+def _lines(failure: Failure) -> list[tuple[str, Stretches]]:
     clean, given, predicted = failure["clean"], failure["given"], failure["predicted"]
     differences = changes(clean["text"], given["text"]) if clean else []
     said, heard = [left for left, _ in differences], [right for _, right in differences]
@@ -52,7 +59,7 @@ def _breakable(name: str) -> Markup:
     return Markup("<wbr>").join(re.split(r"(?<=[._/+])", name))
 
 
-def write_page(report: Mapping[str, Any], path: Path) -> None:
+def write_page(report: Report, path: Path) -> None:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -1,31 +1,63 @@
 """The geometry of the plot of score against word error rate. The page's template draws it."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
+
+from embrace_bert.evaluation.results import Report, Result, figures
 
 WIDTH, HEIGHT = 440, 280
 LEFT, RIGHT, TOP, BOTTOM = 40, 424, 12, 238
+MOST_LEVELS = 5
 
 
-def layout(report: Mapping[str, Any]) -> dict[str, Any]:
-    metric = report["metric"]
-    placed = {
-        name: result
-        for name, result in report["conditions"].items()
+class Point(NamedTuple):
+    name: str
+    kind: str
+    score: float
+    x: float
+    y: float
+    range: list[float]
+    baseline: float | None
+
+
+class Plot(NamedTuple):
+    """A tick is a position and its label."""
+
+    points: list[Point]
+    x_ticks: list[tuple[float, int]]
+    y_ticks: list[tuple[float, int]]
+    width: int = WIDTH
+    height: int = HEIGHT
+    left: int = LEFT
+    right: int = RIGHT
+    bottom: int = BOTTOM
+
+
+def _kind(name: str, result: Result) -> str:
+    if result["noise"] == "real":
+        return "real"
+    if result["noise"] == "none" or name.startswith("voice-"):
+        return "voice"
+    return "other"
+
+
+def layout(report: Report) -> Plot | None:
+    metric, results = report["metric"], report["conditions"]
+    rates = {
+        name: result["word_error_rate"]
+        for name, result in results.items()
         # Added clauses count as word errors, and would squeeze the rest into a corner.
         if result["word_error_rate"] is not None and metric in result and name != "irrelevant"
     }
-    if len(placed) < 2:
-        return {}
-    lowest = min(
-        min(result["intervals"][metric][0], result.get("baseline", {}).get(metric, 1)) for result in placed.values()
-    )
-    step = next(step for step in (0.02, 0.05, 0.1, 0.2) if 1 - lowest <= 5.001 * step)
+    if len(rates) < 2:
+        return None
+    baselines = {name: figures(results[name].get("baseline")).get(metric) for name in rates}
+    lows = [results[name]["intervals"][metric][0] for name in rates]
+    lowest = min(score for score in (*lows, *baselines.values()) if score is not None)
+    step = next(step for step in (0.02, 0.05, 0.1, 0.2) if 1 - lowest <= (MOST_LEVELS + 0.001) * step)
     levels = max(math.ceil((1 - lowest) / step - 1e-9), 2)
-    widest = max(result["word_error_rate"] for result in placed.values())
-    stride = max(math.ceil(widest / 0.5), 1) / 10
-    columns = max(math.ceil(widest / stride), 1)
+    stride = max(math.ceil(max(rates.values()) / 0.5), 1) / 10
+    columns = max(math.ceil(max(rates.values()) / stride), 1)
 
     def x(rate: float) -> float:
         return round(LEFT + 10 + (RIGHT - LEFT - 10) * rate / (columns * stride), 1)
@@ -33,25 +65,14 @@ def layout(report: Mapping[str, Any]) -> dict[str, Any]:
     def y(score: float) -> float:
         return round(TOP + (BOTTOM - TOP) * (1 - score) / (levels * step), 1)
 
-    points = [
-        {
-            "name": name,
-            "kind": "real"
-            if result["noise"] == "real"
-            else "voice"
-            if result["noise"] == "none" or name.startswith("voice-")
-            else "other",
-            "score": result[metric],
-            "x": x(result["word_error_rate"]),
-            "y": y(result[metric]),
-            "range": list(map(y, result["intervals"][metric])),
-            "baseline": y(result["baseline"][metric]) if metric in result.get("baseline", ()) else None,
-        }
-        for name, result in placed.items()
-    ]
-    return {
-        "width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT, "bottom": BOTTOM,
-        "points": sorted(points, key=lambda point: point["x"]),
-        "x_ticks": [(x(at * stride), round(100 * at * stride)) for at in range(columns + 1)],
-        "y_ticks": [(y(1 - at * step), round(100 * (1 - at * step))) for at in range(levels + 1)],
-    }  # fmt: skip
+    points = []
+    for name, rate in rates.items():
+        score, baseline = figures(results[name])[metric], baselines[name]
+        bounds = list(map(y, results[name]["intervals"][metric]))
+        kind = _kind(name, results[name])
+        points.append(Point(name, kind, score, x(rate), y(score), bounds, None if baseline is None else y(baseline)))
+    return Plot(
+        sorted(points, key=lambda point: point.x),
+        [(x(at * stride), round(100 * at * stride)) for at in range(columns + 1)],
+        [(y(1 - at * step), round(100 * (1 - at * step))) for at in range(levels + 1)],
+    )

@@ -4,67 +4,32 @@ The result is plain data, from which the table, the JSON and the page all come.
 """
 
 import logging
-import os
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 
+from dataset_scripts.outputs import check_file
 from dataset_scripts.sources import Data, Source
+from embrace_bert.evaluation.candidate import Candidate, Model
 from embrace_bert.evaluation.conditions import Condition, conditions
 from embrace_bert.evaluation.explaining import explain
-from embrace_bert.evaluation.metrics import Tally, bootstrap_weights, calibration_error, interval, recovery_rate
+from embrace_bert.evaluation.results import (
+    Comparison,
+    Figures,
+    Report,
+    Result,
+)
 from embrace_bert.evaluation.verdict import summarise
-from embrace_bert.progress import progress
-from embrace_bert.serving.foreign import CallablePredictor, LinearBaseline, import_callable
-from embrace_bert.serving.loading import load
-from embrace_bert.serving.predictor import Predictor
-from perturbation_aug.channel.fitting import word_errors
+from embrace_bert.metrics.scoring import Tally, bootstrap_weights, calibration_error, interval, recovery_rate
+from perturbation_aug.alignment import word_errors
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.utterance import Row
-
-Model = str | Path | Predictor | Callable[[str], Any]
+from perturbation_aug.languages import ENGLISH
+from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
-
-
-class _Scored:
-    """A model with a name, which is asked about each input only once."""
-
-    def __init__(self, model: Model, train: Data | None = None) -> None:
-        self.predictor: Predictor
-        if isinstance(model, str | Path):
-            self.name = Path(model).resolve().name if os.path.exists(model) else str(model)
-            if model == "linear" and (train is not None or not os.path.exists(model)):
-                if train is None:
-                    raise UserError("the linear baseline is fitted on the spot.\n  Give its rows with --train DATA.")
-                self.predictor = LinearBaseline(list(Source.of(train)))
-            elif not os.path.exists(model) and re.fullmatch(r".+:\w+", self.name):
-                self.predictor = CallablePredictor(import_callable(self.name), self.name)
-            else:
-                self.predictor = load(model)
-        else:
-            self.name = getattr(model, "__name__", "the model")
-            self.predictor = model if isinstance(model, Predictor) else CallablePredictor(model, self.name)
-        self._answers: dict[tuple[str, ...], Row] = {}
-
-    def __call__(self, rows: Sequence[Row]) -> list[Row]:
-        keys = [(row["text"], *row.get("nbest", ())) for row in rows]
-        new = [key for key in dict.fromkeys(keys) if key not in self._answers]
-        inputs = ({"text": text, "nbest": nbest} for text, *nbest in new)
-        self._answers.update(zip(new, progress("Predicting", self.predictor.stream(inputs), len(new)), strict=True))
-        return [self._answers[key] for key in keys]
-
-    def trained_on(self, preset: str | None, has_slots: bool) -> bool:
-        seen = set((self.predictor.trained_with or "").replace("voice-en", "voice").split("+"))
-        if "voice" in seen:
-            seen |= {"voice-en", "spoken", "fillers", "word-del", "mishear"}
-        if "voice" in seen or any(name.endswith(".json") for name in seen):  # training adds variety to these
-            seen |= {"spoken", "typing", *(("irrelevant", "word-del", "swap-values") if has_slots else ())}
-        return preset is not None and not seen.isdisjoint(preset.split("+"))
 
 
 def evaluate(
@@ -77,7 +42,7 @@ def evaluate(
     transcripts: Sequence[Data] = (),
     html: str | Path | None = None,
     seed: int = 0,
-) -> dict[str, Any]:
+) -> Report:
     """Score `model` on `data` as given, under simulated `noise`, and on further files of real `transcripts`.
 
     A model is a folder, a Hub id, what `load` gave, or a callable from a text to a prediction. `baseline="linear"`
@@ -85,19 +50,25 @@ def evaluate(
     """
     if train is not None and "linear" not in (model, baseline):
         raise UserError("--train is for the linear baseline.\n  Add --baseline linear, or leave it out.")
+    if html is not None:
+        check_file(Path(html))
     source = Source.of(data, "test")
     rows = list(source)
     files: dict[str, list[Row]] = {}
-    for other in (Source.of(other, "test") for other in transcripts):
-        files[_unused(Path(other.name).name.partition(".")[0], files)] = list(other)
-    scored, rival = _Scored(model, train), None if baseline is None else _Scored(baseline, train)
-    results: dict[str, Any] = {}
+    for further in (Source.of(name, "test") for name in transcripts):
+        files[_unused(Path(further.name).name.partition(".")[0], files)] = list(further)
+    scored, other = Candidate(model, train), None if baseline is None else Candidate(baseline, train)
+    results: dict[str, Result] = {}
     for condition in conditions(rows, [noise] if isinstance(noise, str) else noise, files, seed):
-        results[_unused(condition.name, results)] = _score(condition, scored, rival)
+        results[_unused(condition.name, results)] = _score(condition, scored, other)
     every = [row for group in (rows, *files.values()) for row in group]
-    report = {
+    verdict, metric, focus = summarise(results, other.name if other else None)
+    report: Report = {
+        "verdict": verdict,
+        "metric": metric,
+        "focus": focus,
         "model": scored.name,
-        "baseline": rival and rival.name,
+        "baseline": other.name if other else None,
         "data": Path(source.name).name,
         "unknown_labels": _unknown(
             "labels", Counter(row["label"] for row in every if "label" in row), scored.predictor.labels
@@ -109,7 +80,6 @@ def evaluate(
         ),
         "conditions": results,
     }
-    report = summarise(report) | report
     if html is not None:
         from embrace_bert.evaluation.page import write_page
 
@@ -117,7 +87,7 @@ def evaluate(
     return report
 
 
-def _unused(name: str, taken: dict[str, Any]) -> str:
+def _unused(name: str, taken: Collection[str]) -> str:
     return next(
         new for number in range(1, len(taken) + 2) if (new := name if number == 1 else f"{name}-{number}") not in taken
     )
@@ -130,7 +100,7 @@ def _unknown(kind: str, counts: Counter[str], known: Sequence[str] | None) -> di
     return missing
 
 
-def _score(condition: Condition, model: _Scored, rival: _Scored | None) -> dict[str, Any]:
+def _score(condition: Condition, model: Candidate, other: Candidate | None) -> Result:
     rows, clean = condition.rows, condition.clean
     predictions = model(rows)
     tally = Tally.of(rows, predictions)
@@ -140,48 +110,50 @@ def _score(condition: Condition, model: _Scored, rival: _Scored | None) -> dict[
             f'the rows of "{condition.name}" have no labels or slots that {model.name} predicts.\n'
             "  If a column holds the intent, name it with --label-column."
         )
-    result: dict[str, Any] = {
+    result: Result = {
         "noise": condition.noise,
         "seen_in_training": model.trained_on(condition.preset, "slot_f1" in metrics),
         "rows": len(rows),
         "word_error_rate": None,
-        **metrics,
+        **cast(Figures, metrics),
         "calibration_error": calibration_error(rows, predictions),
         "intervals": {name: interval(values) for name, values in samples.items()},
     }
     if clean is not None:
-        errors = np.array(
-            [word_errors(meant["text"], row["text"]) for meant, row in zip(clean, rows, strict=True)], float
-        )
-        rates = [
-            edits / max(words, 1)
-            for edits, words in (errors.sum(0), *(weights @ errors for weights in bootstrap_weights(len(rows))))
-        ]
-        result["word_error_rate"], result["intervals"]["word_error_rate"] = (
-            float(rates[0]),
-            interval(np.array(rates[1:])),
-        )
+        result["word_error_rate"], result["intervals"]["word_error_rate"] = _word_error_rate(clean, rows)
         result["on_clean"] = Tally.of(clean, model(clean)).metrics()
-    if rival is not None:
-        result["baseline"] = _compare(condition, metrics, samples, rival)
+    if other is not None:
+        result["baseline"] = _compare(condition, metrics, samples, other)
     noisy = clean is not None and condition.noise != "none"
     return result | {"explanation": explain(rows, predictions, (clean, model(clean)) if clean and noisy else None)}
 
 
+def _word_error_rate(clean: list[Row], rows: list[Row]) -> tuple[float, list[float]]:
+    """The rate, and its interval."""
+    counts = [word_errors(meant["text"], row["text"], ENGLISH) for meant, row in zip(clean, rows, strict=True)]
+    edits, words = np.array(counts, float).T
+
+    def rate(weights: np.ndarray) -> float:
+        return float(weights @ edits / max(weights @ words, 1))
+
+    return rate(np.ones(len(rows))), interval(np.array(list(map(rate, bootstrap_weights(len(rows))))))
+
+
 def _compare(
-    condition: Condition, metrics: dict[str, float], samples: dict[str, np.ndarray], rival: _Scored
-) -> dict[str, Any]:
-    tally = Tally.of(condition.rows, rival(condition.rows))
+    condition: Condition, metrics: dict[str, float], samples: dict[str, np.ndarray], other: Candidate
+) -> Comparison:
+    tally = Tally.of(condition.rows, other(condition.rows))
     theirs, their_samples = tally.metrics(), tally.resampled()
     shared = [name for name in metrics if name in theirs]
     if set(theirs) != set(metrics) and "utterance_accuracy" in shared:
         shared.remove("utterance_accuracy")  # a whole utterance means more for one than for the other
     if not shared:
         raise UserError(
-            f"the baseline {rival.name} and the model predict different things, so they cannot be compared."
+            f"the baseline {other.name} and the model predict different things, so they cannot be compared."
         )
-    clean = Tally.of(condition.clean, rival(condition.clean)).metrics() if condition.clean else {}
-    return {name: theirs[name] for name in shared} | {
+    clean = Tally.of(condition.clean, other(condition.clean)).metrics() if condition.clean else {}
+    return {
+        **cast(Figures, {name: theirs[name] for name in shared}),
         "difference": {name: metrics[name] - theirs[name] for name in shared},
         "difference_intervals": {name: interval(samples[name] - their_samples[name]) for name in shared},
         "recovery_rate": {

@@ -1,9 +1,13 @@
 """What a report comes down to: one metric, one condition, and a sentence or two. And the gate for CI."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from embrace_bert.evaluation.metrics import METRICS
+from embrace_bert.checkpoint.metric_names import METRICS
+from embrace_bert.evaluation.results import (
+    Report,
+    Result,
+    figures,
+)
 from perturbation_aug.errors import UserError, unknown
 
 PHRASES = {"accuracy": "accuracy", "slot_f1": "slot F1", "utterance_accuracy": "whole-utterance accuracy"}
@@ -17,15 +21,19 @@ def points(value: float) -> str:
     return f"{100 * value:+z.1f}"
 
 
-def summarise(report: Mapping[str, Any]) -> dict[str, str]:
-    """The focus is the worst real condition, or else `voice` at middling strength, or else the worst of any."""
-    conditions = report["conditions"]
+def summarise(conditions: Mapping[str, Result], baseline: str | None) -> tuple[str, str, str]:
+    """Give the verdict, its metric and its focus.
+
+    The focus is the worst real condition, or else `voice` at middling strength, or else the worst of any.
+    """
     given = conditions["as_given"]
     offered = [name for name in PHRASES if name in given.get("baseline", given)]
     metric = "utterance_accuracy" if len(offered) == 3 else offered[0]
     scored = {name: result for name, result in conditions.items() if metric in result}
     real = [name for name, result in scored.items() if result["noise"] == "real"]
-    focus = min(real or (["voice-30"] if "voice-30" in scored else list(scored)), key=lambda name: scored[name][metric])
+    focus = min(
+        real or (["voice-30"] if "voice-30" in scored else list(scored)), key=lambda name: figures(scored[name])[metric]
+    )
     result = scored[focus]
     clean = result.get("on_clean") if result["noise"] != "none" else None
     where = {"real": "real transcripts", "simulated": f"simulated noise ({focus})", "none": "the data as given"}[
@@ -33,7 +41,7 @@ def summarise(report: Mapping[str, Any]) -> dict[str, str]:
     ]
     if result["word_error_rate"]:
         where += f" with a word error rate of {percent(result['word_error_rate'], 0)}%"
-    verdict = f"On {where}, {PHRASES[metric]} is {percent(result[metric])}%"
+    verdict = f"On {where}, {PHRASES[metric]} is {percent(figures(result)[metric])}%"
     verdict += f", against {percent(clean[metric])}% on clean text." if clean else "."
     if metric in result.get("baseline", ()):
         difference, (low, high) = (
@@ -42,8 +50,8 @@ def summarise(report: Mapping[str, Any]) -> dict[str, str]:
         )
         standing = "better than" if low > 0 else "worse than" if high < 0 else "not clearly different from"
         size = f"{points(difference)} points, 95% interval {points(low)} to {points(high)}"
-        verdict += f" That is {standing} {report['baseline']} ({size})."
-    return {"verdict": verdict, "metric": metric, "focus": focus}
+        verdict += f" That is {standing} {baseline} ({size})."
+    return verdict, metric, focus
 
 
 def parse_gate(gate: str) -> tuple[str, str | None, float]:
@@ -63,12 +71,12 @@ def parse_gate(gate: str) -> tuple[str, str | None, float]:
     )
 
 
-def failed_gates(report: Mapping[str, Any], gates: Sequence[tuple[str, str | None, float]]) -> list[str]:
+def failed_gates(report: Report, gates: Sequence[tuple[str, str | None, float]]) -> list[str]:
     failures = []
     for condition, metric, least in gates:
         if condition not in report["conditions"]:
             raise unknown("condition", condition, report["conditions"])
-        result = report["conditions"][condition]
+        result = figures(report["conditions"][condition])
         metric = metric or (
             "accuracy" if "accuracy" in result else "slot_f1" if "slot_f1" in result else "utterance_accuracy"
         )

@@ -18,6 +18,7 @@ class EncoderHeadConfig(PreTrainedConfig):
 
     sub_configs = {"encoder_config": AutoConfig}
     _auto_class = "AutoConfig"
+    has_intents = False
 
     encoder_config: Any = None
     format_version: int = FORMAT_VERSION
@@ -64,6 +65,7 @@ class EmbraceBertConfig(EncoderHeadConfig):
     """
 
     model_type = "embrace-bert"
+    has_intents = True
     keys_to_ignore_at_inference = ["embracement_probabilities", "hidden_states", "attentions"]
 
     embracement: str | None = "attentive"

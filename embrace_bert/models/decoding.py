@@ -2,11 +2,27 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
 FORMAT_VERSION = 1
+
+
+class DecodedSlot(TypedDict):
+    name: str
+    start: int
+    end: int
+    value: str
+    score: float
+
+
+class Decoded(TypedDict):
+    text: str
+    label: NotRequired[str | None]
+    score: NotRequired[float]
+    slots: NotRequired[list[DecodedSlot]]
+    truncated: NotRequired[bool]
 
 
 class Unit(NamedTuple):
@@ -77,20 +93,19 @@ def best_tags(logits: np.ndarray) -> np.ndarray:
     return np.array(path[::-1])
 
 
-def decode_slots(text: str, units: Sequence[Unit], logits: np.ndarray, names: Sequence[str]) -> list[dict[str, Any]]:
+def decode_slots(text: str, units: Sequence[Unit], logits: np.ndarray, names: Sequence[str]) -> list[DecodedSlot]:
     """A slot's score is the probability of its least certain tag."""
     if not units:
         return []
     logits = logits[[unit.token for unit in units]]
-    slots: list[dict[str, Any]] = []
-    for unit, tag, chances in zip(units, best_tags(logits).tolist(), softmax(logits), strict=True):
+    slots: list[DecodedSlot] = []
+    for unit, tag, probabilities in zip(units, best_tags(logits).tolist(), softmax(logits), strict=True):
         if tag % 2:
             slots.append({"name": names[tag // 2], "start": unit.start, "end": unit.end, "value": "", "score": 1.0})
         if tag:
             slot = slots[-1]
-            slot.update(
-                end=unit.end, value=text[slot["start"] : unit.end], score=min(slot["score"], float(chances[tag]))
-            )
+            slot["end"], slot["value"] = unit.end, text[slot["start"] : unit.end]
+            slot["score"] = min(slot["score"], float(probabilities[tag]))
     return slots
 
 
@@ -100,20 +115,23 @@ def decode(
     logits: np.ndarray | None,
     slot_logits: np.ndarray | None,
     config: Mapping[str, Any],
-) -> dict[str, Any]:
+) -> Decoded:
     """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags."""
-    prediction: dict[str, Any] = {"text": text}
+    prediction: Decoded = {"text": text}
     if logits is not None:
         weights = 1 / np.arange(1, len(logits) + 1)  # by rank
-        chances = weights @ softmax(logits) / weights.sum()
-        best, labels = int(chances.argmax()), config["id2label"]
-        prediction |= {"label": labels[best] if best in labels else labels[str(best)], "score": float(chances[best])}
+        probabilities = weights @ softmax(logits) / weights.sum()
+        best, labels = int(probabilities.argmax()), config["id2label"]
+        prediction |= {
+            "label": labels[best] if best in labels else labels[str(best)],
+            "score": float(probabilities[best]),
+        }
     if slot_logits is not None:
         units = find_units(text, offsets, config["split_words"])
         prediction["slots"] = decode_slots(text, units, slot_logits, config["slot_names"])
         if logits is None:
-            sureness = softmax(slot_logits[[unit.token for unit in units]]).max(-1) if units else np.ones(1)
-            prediction["score"] = float(sureness.prod())
+            confidence = softmax(slot_logits[[unit.token for unit in units]]).max(-1) if units else np.ones(1)
+            prediction["score"] = float(confidence.prod())
     read_to = max((end for _, end in offsets), default=0)
     prediction["truncated"] = len(offsets) >= config["max_tokens"] and read_to < len(text.rstrip())
     return prediction

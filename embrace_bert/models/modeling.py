@@ -1,7 +1,7 @@
 """The two models: EmbraceBERT for intents with optional slots, and a tagger for slots alone."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,7 @@ from transformers import initialization as init
 from transformers.modeling_outputs import TokenClassifierOutput
 from transformers.utils import ModelOutput
 
-from .configuration import EmbraceBertConfig, SlotTaggerConfig
+from .configuration import EmbraceBertConfig, EncoderHeadConfig, SlotTaggerConfig
 from .layers import Attention, Embracement, Projection, SelfAttentionBlock, with_neighbours
 from .ngrams import NgramClassifier
 from .pipeline import IntentSlotPipeline  # noqa: F401  (save_pretrained copies only the files that this one imports)
@@ -41,13 +41,13 @@ class EncoderWithHead(PreTrainedModel):
     _supports_sdpa = True
     _auto_class = "AutoModel"
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: EncoderHeadConfig) -> None:
         super().__init__(config)
         self.encoder = AutoModel.from_config(config.encoder_config)
         self.dropout = nn.Dropout(config.head_dropout)
 
     @classmethod
-    def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:
+    def from_pretrained(cls, name: str | None, *args: Any, **kwargs: Any) -> Self:
         where = {
             key: kwargs[key]
             for key in ("revision", "subfolder", "token", "cache_dir", "local_files_only")
@@ -62,7 +62,7 @@ class EncoderWithHead(PreTrainedModel):
         return super().from_pretrained(name, *args, **kwargs)
 
     @classmethod
-    def from_encoder(cls, name: str, **settings: Any) -> Any:
+    def from_encoder(cls, name: str, **settings: object) -> Self:
         """A pretrained encoder under a new head. `settings` are fields of the config."""
         encoder = AutoModel.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
         encoder = encoder.encoder if isinstance(encoder, EncoderWithHead) else encoder
@@ -85,7 +85,7 @@ class EncoderWithHead(PreTrainedModel):
 
     def _encode(
         self, input_ids: Tensor, attention_mask: Tensor | None, token_type_ids: Tensor | None, **kwargs: Any
-    ) -> tuple[Any, Tensor]:
+    ) -> tuple[ModelOutput, Tensor]:
         if token_type_ids is not None and hasattr(self.config.encoder_config, "type_vocab_size"):
             kwargs["token_type_ids"] = token_type_ids
         mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask
@@ -127,7 +127,7 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         output_embracement: bool = False,
         return_dict: bool | None = None,
         **kwargs: Any,
-    ) -> Any:
+    ) -> ModelOutput | tuple[Tensor, ...]:
         """`slot_tags` [B, T] holds a tag's number on each word's first token, and -100 elsewhere."""
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
         vector, probabilities = self._represent(encoded, mask)
@@ -151,10 +151,10 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         return output.to_tuple() if return_dict is False else output
 
     @staticmethod
-    def intent_and_slot_logits(output: Any) -> tuple[Tensor | None, Tensor | None]:
-        return output["logits"], output.get("slot_logits")
+    def named_outputs(output: ModelOutput) -> dict[str, Tensor]:
+        return {name: output[name] for name in ("logits", "slot_logits") if name in output}
 
-    def _represent(self, encoded: Any, mask: Tensor) -> tuple[Tensor, Tensor | None]:
+    def _represent(self, encoded: ModelOutput, mask: Tensor) -> tuple[Tensor, Tensor | None]:
         tokens, pooled = encoded.last_hidden_state, encoded.get("pooler_output")
         cls = tokens[:, 0] if pooled is None else pooled
         if self.attention is not None:
@@ -186,7 +186,7 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         elif config.problem_type is None and config.num_labels > 1:  # transformers refuses this type for one label
             config.problem_type = "single_label_classification"
         if config.problem_type == "regression":
-            return nn.functional.mse_loss(logits.float().view(labels.shape), labels.float())
+            return nn.functional.mse_loss(logits.float().copy_of(labels.shape), labels.float())
         if config.problem_type == "multi_label_classification":
             return nn.functional.binary_cross_entropy_with_logits(logits.float(), labels.float())
         return cross_entropy(logits, labels)
@@ -214,7 +214,7 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         labels: Tensor | None = None,
         return_dict: bool | None = None,
         **kwargs: Any,
-    ) -> Any:
+    ) -> ModelOutput | tuple[Tensor, ...]:
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
         tokens = encoded.last_hidden_state
         if self.bilstm is not None:
@@ -238,5 +238,5 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         return output.to_tuple() if return_dict is False else output
 
     @staticmethod
-    def intent_and_slot_logits(output: Any) -> tuple[Tensor | None, Tensor | None]:
-        return None, output["logits"]
+    def named_outputs(output: ModelOutput) -> dict[str, Tensor]:
+        return {"slot_logits": output["logits"]}

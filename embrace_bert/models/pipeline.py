@@ -38,16 +38,13 @@ class IntentSlotPipeline(Pipeline):
             return_tensors="pt",
         )
         output = self.model(encoded["input_ids"].to(self.device), encoded["attention_mask"].to(self.device))
-        arrays = [
-            None if part is None else part.float().cpu().numpy() for part in self.model.intent_and_slot_logits(output)
-        ]
+        named = {name: part.float().cpu().numpy() for name, part in self.model.named_outputs(output).items()}
         predictions, at = [], 0
         for text, group in zip(texts, groups, strict=True):
             offsets = encoded["offset_mapping"][at, : int(encoded["attention_mask"][at].sum())].tolist()
-            logits = None if arrays[0] is None else arrays[0][at : at + len(group)]
-            predictions.append(
-                decode(text, offsets, logits, None if arrays[1] is None else arrays[1][at], vars(config))
-            )
+            logits = named["logits"][at : at + len(group)] if "logits" in named else None
+            slot_logits = named["slot_logits"][at] if "slot_logits" in named else None
+            predictions.append(decode(text, offsets, logits, slot_logits, vars(config)))
             at += len(group)
         return {"prediction": predictions[0] if single else predictions}
 

@@ -2,23 +2,23 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Any
 
-from transformers import AutoTokenizer, set_seed
+from transformers import AutoTokenizer, PreTrainedTokenizerBase, set_seed
 
 from dataset_scripts.inspection import differing_in_case
 from embrace_bert.auto import EmbraceBertForSequenceClassification, SlotTaggerForTokenClassification
 from embrace_bert.models.decoding import in_word
+from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.training.variants import DEFAULT_VARIANT, VARIANTS
 from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.pretrained import loading, model_folder, quiet_transformers
-from perturbation_aug.utterance import Row
+from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
 
 
-def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[Any, Any]:
+def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[EncoderWithHead, PreTrainedTokenizerBase]:
     """Give the model and its tokenizer."""
     labels = sorted({row["label"] for row in rows if "label" in row})
     slots = [(row["text"], slot) for row in rows for slot in row.get("slots") or ()]
@@ -53,6 +53,7 @@ def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[Any, Any]:
             "max_tokens": tokenizer.model_max_length,
             "nbest_separator": tokenizer.sep_token if any("nbest" in row for row in rows) else None,
         }
+        model: EncoderWithHead
         if not labels:
             model = SlotTaggerForTokenClassification.from_encoder(folder, bilstm_size=128 * recipe.bilstm, **settings)
         else:

@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import torch
+from transformers import PreTrainedTokenizerBase
 
+from embrace_bert.models.batching import model_inputs, pad
+from embrace_bert.models.configuration import EncoderHeadConfig
 from embrace_bert.models.decoding import find_units, model_texts
 from embrace_bert.models.modeling import IGNORED
-from embrace_bert.serving.torch_backend import model_inputs, pad
-from perturbation_aug.utterance import Row
-
-Example = dict[str, Any]
+from perturbation_aug.rows import Row
 
 
-def encode(rows: Sequence[Row], tokenizer: Any, config: Any) -> list[Example]:
+class Example(TypedDict):
+    input_ids: list[int]
+    label: int
+    tags: NotRequired[list[int]]
+    noisy_copy: NotRequired["Example"]
+
+
+def encode(rows: Sequence[Row], tokenizer: PreTrainedTokenizerBase, config: EncoderHeadConfig) -> list[Example]:
     """What a row lacks, a label or slot annotation, becomes IGNORED and costs no loss."""
     slot_numbers = {name: number for number, name in enumerate(config.slot_names or ())}
     examples = []
@@ -23,7 +30,7 @@ def encode(rows: Sequence[Row], tokenizer: Any, config: Any) -> list[Example]:
         texts = [model_texts(row["text"], row.get("nbest"), config.nbest_separator)[0] for row in chunk]
         encoded = tokenizer(texts, truncation=True, max_length=config.max_tokens, return_offsets_mapping=True)
         for row, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
-            example = {"input_ids": ids, "label": config.label2id.get(row.get("label"), IGNORED)}
+            example: Example = {"input_ids": ids, "label": config.label2id.get(row.get("label"), IGNORED)}
             if slot_numbers:
                 example["tags"] = _tags(row, offsets, slot_numbers, config.split_words)
             examples.append(example)
@@ -43,17 +50,17 @@ def _tags(row: Row, offsets: Sequence[Sequence[int]], numbers: dict[str, int], s
 
 @dataclass(frozen=True)
 class Collator:
-    """Pads to the longest row of the batch. Rows that have a "twin" are stacked above their twins.
+    """Pads to the longest row of the batch. Rows that have a noisy copy are stacked above their copies.
 
-    The Trainer hands a custom loss nothing but `labels`, so for twins these hold the intent and then the tags.
+    The Trainer hands a custom loss nothing but `labels`, so for such pairs these hold the intent and then the tags.
     """
 
     pad_id: int
     has_intents: bool
 
     def __call__(self, examples: list[Example]) -> dict[str, torch.Tensor]:
-        paired = "twin" in examples[0]
-        examples = examples + [example["twin"] for example in examples if paired]
+        paired = "noisy_copy" in examples[0]
+        examples = examples + [example["noisy_copy"] for example in examples if paired]
         batch = model_inputs([example["input_ids"] for example in examples], self.pad_id)
         if paired:
             return batch | {

@@ -1,24 +1,26 @@
 """Fit the n-gram classifier, a linear SVM, and put it into a trained model."""
 
+import copy
 import warnings
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
 from scipy import sparse
 from sklearn.svm import LinearSVC
+from transformers import PreTrainedTokenizerBase
 
+from embrace_bert.models.batching import batches_by_length, model_inputs
+from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.models.ngrams import LETTERS_PER_TOKEN, NgramClassifier
-from embrace_bert.serving.torch_backend import batches_by_length, model_inputs
 from embrace_bert.training.encoding import Example
-from perturbation_aug.channel.lexicon import pronounce, pronounce_ending
+from perturbation_aug.languages import ENGLISH
 
 # How much an SVM margin counts against the encoder's logits. Chosen on validation transcripts.
 NGRAM_WEIGHT = 8.0
 
 
-def _fill_tables(ngrams: NgramClassifier, tokenizer: Any) -> None:
+def _fill_tables(ngrams: NgramClassifier, tokenizer: PreTrainedTokenizerBase) -> None:
     """Store each token's letters in lower case, after a space if it starts a word, and its phones.
 
     Punctuation gets none.
@@ -30,12 +32,14 @@ def _fill_tables(ngrams: NgramClassifier, tokenizer: Any) -> None:
         kept = "".join(char for char in text.lstrip()[1:].lower() if char.isalnum() or char == " ")[:LETTERS_PER_TOKEN]
         if kept.strip():
             letters[token, : len(kept)] = [ord(char) % 32_749 + 1 for char in kept]
-            sound = (pronounce(kept.strip()) if kept[0] == " " else pronounce_ending(kept))[:LETTERS_PER_TOKEN]
+            sound = (ENGLISH.pronounce(kept.strip()) if kept[0] == " " else ENGLISH.pronounce_ending(kept))[
+                :LETTERS_PER_TOKEN
+            ]
             phones[token, : len(sound)] = list(sound.encode())
     letters[tokenizer.sep_token_id or tokenizer.eos_token_id or 0, 0] = ord(" ") + 1  # ends the last word
 
 
-def _matrix(ngrams: NgramClassifier, sequences: Sequence[Sequence[int]]) -> Any:
+def _matrix(ngrams: NgramClassifier, sequences: Sequence[Sequence[int]]) -> sparse.csr_matrix:
     blocks, order = [], []
     for batch in batches_by_length(sequences, 4096):
         inputs = model_inputs([sequences[at] for at in batch], 0)
@@ -51,13 +55,15 @@ def _matrix(ngrams: NgramClassifier, sequences: Sequence[Sequence[int]]) -> Any:
 
 
 @torch.no_grad()
-def add_ngrams(model: Any, tokenizer: Any, examples: Sequence[Example]) -> None:
-    """Fit on the labelled `examples`, and add the margins to the model's logits."""
-    config = model.config
+def with_ngrams(
+    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, examples: Sequence[Example]
+) -> EncoderWithHead:
+    """Fit on the labelled `examples`, and give a new model whose logits include the margins."""
+    config = copy.deepcopy(model.config)
     examples = [example for example in examples if example["label"] >= 0]
     labels = [example["label"] for example in examples]
     if len(set(labels)) < 2:
-        return
+        return model
     most = 2**18 if config.num_labels <= 16 else 2**17 if config.num_labels <= 48 else 2**16
     config.ngram_buckets = min(most, 128 * len(examples))
     ngrams = NgramClassifier(config.encoder_config.vocab_size, config.ngram_buckets, config.num_labels)
@@ -75,5 +81,8 @@ def add_ngrams(model: Any, tokenizer: Any, examples: Sequence[Example]) -> None:
     ngrams.weight[:, svm.classes_] = margins[:, :-1].T
     bias = torch.full((config.num_labels,), -NGRAM_WEIGHT)
     bias[svm.classes_] = margins[:, -1]
-    model.classifier.bias += bias.to(model.device)
-    model.ngrams = ngrams.to(model.device)
+    weights = model.state_dict() | ngrams.state_dict(prefix="ngrams.")
+    weights["classifier.bias"] = weights["classifier.bias"] + bias.to(model.device)
+    joined = type(model)(config)
+    joined.load_state_dict(weights)
+    return joined.to(model.device)

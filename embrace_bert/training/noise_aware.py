@@ -2,33 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor
+from transformers.utils import ModelOutput
 
 from embrace_bert.models.modeling import IGNORED, cross_entropy
 from perturbation_aug.noise.random_chars import RandomChars
+from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.utterance import Utterance
 
-TWIN_NOISE = RandomChars(in_slots=True)
+COPY_NOISE = RandomChars(in_slots=True)
 
 
-def twins(rows: Sequence[Row], seed: int) -> list[Row]:
+def noisy_copies(rows: Sequence[Row], seed: int) -> list[Row]:
     return [
-        TWIN_NOISE(Utterance.from_row(row), generator(seed, "twin", number)).into(row)
+        COPY_NOISE(Utterance.from_row(row), generator(seed, "pair", number)).into(row)
         for number, row in enumerate(rows)
     ]
 
 
 def noise_aware_loss(logits: Tensor, targets: Tensor, kind: str, weight: float) -> Tensor:
-    """`logits` [2B, T, C] and `targets` [2B, T] hold the rows and then their twins."""
+    """`logits` [2B, T, C] and `targets` [2B, T] hold the rows and then their noisy copies."""
     (clean, noisy), (clean_targets, noisy_targets) = logits.float().chunk(2), targets.chunk(2)
     loss = cross_entropy(clean, clean_targets)
     if kind == "augmentation":
         return loss + weight * cross_entropy(noisy, noisy_targets)
-    # Twins have the same words in other tokens. Where truncation made their number differ, the pair is left out.
+    # A pair has the same words in other tokens. Where truncation made their number differ, the pair is left out.
     left, right = clean_targets != IGNORED, noisy_targets != IGNORED
     alike = (left.sum(1) == right.sum(1)).unsqueeze(1)
     wanted, given = clean[left & alike].detach().log_softmax(-1), noisy[right & alike].log_softmax(-1)
@@ -45,7 +46,7 @@ class NoiseAwareLoss:
     weight: float
     accumulation: int
 
-    def __call__(self, outputs: Any, labels: Tensor, num_items_in_batch: Any = None) -> Tensor:
+    def __call__(self, outputs: ModelOutput, labels: Tensor, num_items_in_batch: Tensor | None = None) -> Tensor:
         logits, slot_logits = outputs["logits"], outputs.get("slot_logits")
         parts = [(logits, labels[:, 1:])] if logits.ndim == 3 else [(logits.unsqueeze(1), labels[:, :1])]
         if slot_logits is not None:

@@ -3,12 +3,20 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
 
 from embrace_bert.training.variants import VARIANTS
 from perturbation_aug.errors import UserError, unknown
+from perturbation_aug.rows import Json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SMALL_DATA = 2000  # rows; below it, batches are half the size
+# Rows seen in training, tuned on held-out Snips and RADDLE rows.
+SEEN_PER_ROOT = 400
+SLOTS_FACTOR = 1.3
+LEAST_SEEN = 2400
+SEEN_PER_LABEL = 200
+MOST_PASSES_FOR_LABELS = 20
+BERT_RATE, BERT_WIDTH, HIGHEST_RATE = 5e-5, 768, 1e-3
 NOISE_AWARE = ("augmentation", "stability")
 _ABOVE = {"steps": 0, "batch_size": 0, "learning_rate": 0, "noise_aware_weight": 0, "max_tokens": 3, "seed": -1}
 
@@ -45,7 +53,7 @@ class Recipe:
     quote_examples: bool = False
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> "Recipe":
+    def of(cls, settings: Mapping[str, Json]) -> "Recipe":
         known = [field.name for field in fields(cls)]
         for name in settings:
             if name not in known:
@@ -63,13 +71,15 @@ class Recipe:
         check_pssat_settings(self.noise, self.checkpoint, self.filter)
 
     def batch_size_for(self, rows: int) -> int:
-        return self.batch_size or (16 if rows < 2000 else 32)
+        return self.batch_size or (16 if rows < SMALL_DATA else 32)
 
     def steps_for(self, rows: int, labels: int, has_slots: bool) -> int:
         """Rows seen grow with the root of the data's size: tiny data gets many passes, and large data at least two."""
-        seen = max(400 * math.sqrt(rows) * (1.3 if has_slots else 1), 2 * rows, 2400, min(200 * labels, 20 * rows))
+        by_size = SEEN_PER_ROOT * math.sqrt(rows) * (SLOTS_FACTOR if has_slots else 1)
+        by_labels = min(SEEN_PER_LABEL * labels, MOST_PASSES_FOR_LABELS * rows)
+        seen = max(by_size, by_labels, 2 * rows, LEAST_SEEN)
         return self.steps or math.ceil(seen / self.batch_size_for(rows))
 
     def learning_rate_for(self, hidden_size: int) -> float:
         """5e-5 for BERT-base, and more for narrower encoders."""
-        return self.learning_rate or min(5e-5 * (768 / hidden_size) ** 2, 1e-3)
+        return self.learning_rate or min(BERT_RATE * (BERT_WIDTH / hidden_size) ** 2, HIGHEST_RATE)

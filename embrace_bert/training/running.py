@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PrinterCallback, Trainer, TrainerCallback
+from tqdm import tqdm
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from embrace_bert.progress import progress
 from perturbation_aug.errors import UserError
 from perturbation_aug.pretrained import quiet_transformers
+
+# Keywords for one of the classes of transformers.
+Keywords = dict[str, Any]
 
 HEAD_RATE = 20
 
@@ -25,7 +29,7 @@ def has_bf16() -> bool:
     return not torch.backends.mps.is_available() and torch.cpu._is_avx512_bf16_supported()
 
 
-def machine_arguments() -> dict[str, Any]:
+def machine_arguments() -> Keywords:
     """The `TrainingArguments` that all our runs share."""
     return {
         "use_cpu": not torch.accelerator.is_available(),
@@ -47,18 +51,20 @@ def machine_arguments() -> dict[str, Any]:
 class _Bar(TrainerCallback):
     def __init__(self, description: str) -> None:
         self.description = description
-        self.bar: Any = None
+        self.bar: tqdm | None = None
 
-    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+    def on_step_end(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **kwargs: object
+    ) -> None:
         if state.is_world_process_zero:
             if self.bar is None:
                 self.bar = progress(self.description, total=state.max_steps - state.global_step + 1, unit="step")
             self.bar.update()
 
 
-def optimizer_for(model: Any, arguments: Any) -> tuple[Any, dict[str, Any]]:
+def optimizer_for(model: torch.nn.Module, arguments: TrainingArguments) -> tuple[type, Keywords]:
     """The optimizer that the arguments name. The output layers start from nothing, so they learn faster."""
-    groups: dict[tuple[bool, bool], list[Any]] = {}
+    groups: dict[tuple[bool, bool], list[torch.nn.Parameter]] = {}
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             groups.setdefault(
@@ -99,7 +105,7 @@ def _last_whole_checkpoint(folder: Path) -> Path | None:
     return None
 
 
-def run(trainer: Any, fingerprint: str, description: str) -> None:
+def run(trainer: Trainer, fingerprint: str, description: str) -> None:
     """Train, going on from the last checkpoint in the Trainer's folder if the same job left it there."""
     folder = Path(trainer.args.output_dir)
     mark = folder / "job.txt"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 
 from dataset_scripts.inspection import sameness_key
+from perturbation_aug.rows import Row
 from perturbation_aug.transform import is_augmented
-from perturbation_aug.utterance import Row
 
 
 def _families(rows: Sequence[Row]) -> list[list[int]]:

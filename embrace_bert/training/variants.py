@@ -1,9 +1,9 @@
 """The paper's 21 variants, as values of the config's fields."""
 
-from typing import Any
 
-
-def _fields(embracement: str | None, multihead: bool, summary: str | None, merge: str | None) -> dict[str, Any]:
+def _fields(
+    embracement: str | None, multihead: bool, summary: str | None, merge: str | None
+) -> dict[str, str | bool | None]:
     return {"embracement": embracement, "multihead_attention": multihead, "token_summary": summary, "merge": merge}
 
 

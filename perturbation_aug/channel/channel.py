@@ -1,15 +1,12 @@
 """What one recogniser does to words, and the file that stores it."""
 
 import json
+from collections import Counter
 from dataclasses import asdict, dataclass, fields
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from perturbation_aug.errors import UserError, check_version
-
-if TYPE_CHECKING:
-    from perturbation_aug.channel.sounds import SoundAlikes
 
 FORMAT = "embrace-bert noise channel"
 FORMAT_VERSION = 1
@@ -17,7 +14,7 @@ FORMAT_VERSION = 1
 Counts = dict[str, dict[str, int]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Channel:
     """Counts from pairs of what was said and what was heard.
 
@@ -32,19 +29,14 @@ class Channel:
     pairs: Counts
     phones: Counts
 
-    @cached_property
-    def sounds(self) -> "SoundAlikes":
-        from perturbation_aug.channel.sounds import SoundAlikes
-
-        heard: dict[str, int] = {}
+    def heard_words(self) -> Counter[str]:
+        """How often the recogniser wrote each word."""
+        heard: Counter[str] = Counter()
         for outcomes in self.words.values():
             for outcome, count in outcomes.items():
                 for word in outcome.split():
-                    heard[word] = heard.get(word, 0) + count
-        return SoundAlikes(self.phones, heard)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return asdict(self)
+                    heard[word] += count
+        return heard
 
     def to_json(self) -> str:
         """One said word on each line, so that the file can be read and searched."""
@@ -78,7 +70,7 @@ class Channel:
         return cls(**{field.name: stored[field.name] for field in fields(cls)})
 
 
-def _are_counts(table: Any, pairs: bool) -> bool:
+def _are_counts(table: object, pairs: bool) -> bool:
     return isinstance(table, dict) and all(
         isinstance(heard, dict)
         and heard

@@ -1,39 +1,18 @@
 """Learn a channel from a recogniser's logs."""
 
 import logging
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
-from random import Random
 
-from rapidfuzz.distance import Levenshtein
-
-from perturbation_aug.channel.alignment import align_phones, align_words
+from perturbation_aug.alignment import align_phones, align_words, spoken_words, word_errors
 from perturbation_aug.channel.channel import Channel, Counts
-from perturbation_aug.channel.lexicon import PHONES, pronounce
 from perturbation_aug.errors import UserError
-from perturbation_aug.spoken import say
-from perturbation_aug.utterance import Row
+from perturbation_aug.languages import ENGLISH, Language
+from perturbation_aug.languages.phones import PHONES
+from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
-
-
-def spoken_words(text: str, rng: Random | None = None) -> list[str]:
-    return " ".join(say(word, rng) for word in text.split()).split()
-
-
-def word_errors(said: str, heard: str) -> tuple[int, int]:
-    """Word edits, and words said. Case and punctuation are no errors, and a number counts in its nearest reading."""
-    draws = [Random(seed) for seed in range(24)] if re.search(r"\d:\d|\d{4}", said) else []
-    transcript = spoken_words(heard)
-    readings = (spoken_words(said, rng) for rng in (None, *draws))
-    return min((Levenshtein.distance(reading, transcript), len(reading)) for reading in readings)
-
-
-def word_error_rate(logs: Iterable[tuple[str, str]]) -> float:
-    counts = [word_errors(said, heard) for said, heard in logs]
-    return sum(edits for edits, _ in counts) / max(sum(words for _, words in counts), 1)
 
 
 def logged_pairs(rows: Iterable[Row], name: str) -> Iterator[tuple[str, str]]:
@@ -53,23 +32,23 @@ def logged_pairs(rows: Iterable[Row], name: str) -> Iterator[tuple[str, str]]:
         logger.warning("%d rows of %s have no reference, and are not used.", skipped, name)
 
 
-def fit_channel(logs: Iterable[tuple[str, str]]) -> Channel:
+def fit_channel(logs: Iterable[tuple[str, str]], language: Language = ENGLISH) -> Channel:
     """`logs` holds pairs of what was said and what was heard."""
     words: dict[str, Counter[str]] = defaultdict(Counter)
     pairs: dict[str, Counter[str]] = defaultdict(Counter)
     phones: dict[str, Counter[str]] = defaultdict(Counter)
     rows = edits = length = 0
     for reference, transcript in logs:
-        wrong, size = word_errors(reference, transcript)
+        wrong, size = word_errors(reference, transcript, language)
         rows, edits, length = rows + 1, edits + wrong, length + size
-        said = spoken_words(reference)
+        said = spoken_words(reference, language)
         heard = [word for token in transcript.lower().split() if (word := token.strip('.,;:!?"|'))]
-        outcomes = [" ".join(group) for group in align_words(said, heard)]
+        outcomes = [" ".join(group) for group in align_words(said, heard, language)]
         for word, outcome in zip(said, outcomes, strict=True):
             words[word][outcome] += 1
         for two_said, two_heard in zip(pairwise(said), pairwise(outcomes), strict=True):
             pairs[" ".join(two_said)][" | ".join(two_heard)] += 1
-        _count_phones(said, heard, phones)
+        _count_phones(language.pronounce(" ".join(said)), language.pronounce(" ".join(heard)), phones)
     once = [word not in outcomes for word, outcomes in words.items() if outcomes.total() == 1]
     error_rate = edits / max(length, 1)
     return Channel(
@@ -82,8 +61,7 @@ def fit_channel(logs: Iterable[tuple[str, str]]) -> Channel:
     )
 
 
-def _count_phones(said_words: Sequence[str], heard_words: Sequence[str], counts: dict[str, Counter[str]]) -> None:
-    said, heard = ("".join(map(pronounce, words)) for words in (said_words, heard_words))
+def _count_phones(said: str, heard: str, counts: dict[str, Counter[str]]) -> None:
     matched = dict(align_phones(said, heard))
     names = [PHONES[ord(phone) - ord("A")] for phone in heard]
     for at, phone in enumerate(said):

@@ -11,19 +11,24 @@ from random import Random
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from perturbation_aug.channel.alignment import graded
-from perturbation_aug.channel.lexicon import CODE, PHONES, VOWELS, common_words, log_probability, pronounce
+from perturbation_aug.channel.channel import Channel
+from perturbation_aug.languages import Language
+from perturbation_aug.languages.phones import CODE, PHONES, VOWELS, graded
 
 # How often each said phone was heard as each other. "" stands for no phone, on either side.
 PhoneCounts = Mapping[str, Mapping[str, int]]
 
-_LONGEST = 12
-_CHOICES = 20
-_CUT = 0.7
-_SHIFT = 1.5
-# The powers to which a word's likeness in sound, and its frequency, are raised.
-_CLARITY = 1.7
-_FREQUENCY = 0.6
+_VOCABULARY = 16_000
+_LONGEST = 12  # phones in a word
+_CHOICES = 20  # words drawn from, for each piece
+# These were tuned on pocketsphinx's transcripts of held-out Snips training rows.
+_CUT = 0.7  # the probability of a cut between two syllables
+_LONGEST_PIECE = 6  # phones, after which there is always a cut
+_SHIFT = 1.5  # the cost of a phone that is one place off
+_CLARITY = 1.7  # the power to which a word's likeness in sound is raised
+_FREQUENCY = 0.6  # and its frequency
+_PRIOR_WORDS = 5000  # how many of a recogniser's own words weigh as much as the language's frequencies
+_PSEUDO_COUNTS = {0: 8, 1: 1, 2: 0.2, 3: 0.01}  # for a confusion, by the distance between the two phones
 
 
 class SoundAlikes:
@@ -32,17 +37,20 @@ class SoundAlikes:
     `heard` counts the words that one recogniser wrote, and draws the prior towards them.
     """
 
-    def __init__(self, counts: PhoneCounts, heard: Mapping[str, int]) -> None:
-        known = [*common_words(), *sorted(set(heard).difference(common_words()))]
+    def __init__(self, counts: PhoneCounts, heard: Mapping[str, int], language: Language) -> None:
+        self._pronounce = pronounce = language.pronounce
+        common = language.common_words(_VOCABULARY)
+        known = [*common, *sorted(set(heard).difference(common))]
         usable = (word for word in known if 0 < len(pronounce(word)) <= _LONGEST)
         self._words = sorted(usable, key=lambda word: len(pronounce(word)))
         sounds = [pronounce(word) for word in self._words]
         padded = "".join(sound.ljust(_LONGEST, chr(ord("A") + len(PHONES))) for sound in sounds).encode()
         self._phones = (np.frombuffer(padded, np.uint8).reshape(-1, _LONGEST) - ord("A")).T.copy()
         self._lengths = np.array(list(map(len, sounds)))
-        prior = np.array(list(map(log_probability, self._words)))
+        prior = np.array(list(map(language.log_probability, self._words)))
         seen = np.array([heard.get(word, 0) for word in self._words])
-        self._prior = (_FREQUENCY * np.log((seen + 5000 * np.exp(prior)) / (seen.sum() + 5000))).astype(np.float32)
+        smoothed = (seen + _PRIOR_WORDS * np.exp(prior)) / (seen.sum() + _PRIOR_WORDS)
+        self._prior = (_FREQUENCY * np.log(smoothed)).astype(np.float32)
         self._substitute, self._delete, self._insert = _log_odds(counts)
         self._lost = dict(zip(CODE.values(), np.exp(self._delete).tolist(), strict=True))
         self._phone_fit = cache(self._phone_fit)  # type: ignore[method-assign]
@@ -51,7 +59,7 @@ class SoundAlikes:
 
     def mishear(self, said: str, loss: float, rng: Random) -> str:
         """Give other words that sound like `said`, losing phones `loss` times as often as the recogniser does."""
-        whole = pronounce(said)
+        whole = self._pronounce(said)
         left = "".join([phone for phone in whole if rng.random() >= loss * self._lost[phone]])
         heard = []
         for piece in _cut(left or whole, rng):
@@ -92,6 +100,11 @@ class SoundAlikes:
         return words, array("f", weights.cumsum().tolist())
 
 
+@lru_cache(maxsize=8)
+def sound_alikes(channel: Channel, language: Language) -> SoundAlikes:
+    return SoundAlikes(channel.phones, channel.heard_words(), language)
+
+
 def _worst_choice(scores: np.ndarray) -> float:
     return np.partition(scores, -_CHOICES)[-_CHOICES]
 
@@ -101,7 +114,7 @@ def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, float]:
     names = [*PHONES, ""]
     table = np.array([[counts.get(said, {}).get(heard, 0) for heard in names] for said in names], float)
     codes = [graded(CODE[phone]) for phone in PHONES]
-    table[:-1, :-1] += [[(8, 1, 0.2, 0.01)[Levenshtein.distance(left, right)] for right in codes] for left in codes]
+    table[:-1, :-1] += [[_PSEUDO_COUNTS[Levenshtein.distance(left, right)] for right in codes] for left in codes]
     table[-1] += 1
     table[:, -1] += 1
     by_chance = table[:, :-1].sum(0) / table[:, :-1].sum()
@@ -113,6 +126,6 @@ def _cut(phones: str, rng: Random) -> list[str]:
     """Cut between some syllables, which is how words come to be split and merged."""
     cuts = [0]
     for left, right in pairwise(at for at, phone in enumerate(phones) if phone in VOWELS):
-        if rng.random() < _CUT or right - cuts[-1] > 6:
+        if rng.random() < _CUT or right - cuts[-1] > _LONGEST_PIECE:
             cuts.append(rng.randint(left + 1, right))
     return [phones[start:end] for start, end in pairwise([*cuts, len(phones)]) if end > start]

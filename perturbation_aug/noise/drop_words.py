@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from random import Random
 
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.contract import free_words
 from perturbation_aug.utterance import Delete, Utterance
 
@@ -11,9 +12,12 @@ class DropWords:
 
     rate: float = 0.15
     longest: int = 100
+    language: Language = ENGLISH
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         dropped = [
-            word for word in free_words(utterance) if len(word.text) <= self.longest and rng.random() < self.rate
+            word
+            for word in free_words(utterance, self.language)
+            if len(word.text) <= self.longest and rng.random() < self.rate
         ]
         return utterance.apply(map(Delete, dropped[: len(utterance.words) - 1]))

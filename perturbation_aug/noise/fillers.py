@@ -1,9 +1,8 @@
 from dataclasses import dataclass
 from random import Random
 
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.utterance import Insert, Utterance
-
-_FILLERS = ("uh", "um", "uh", "um", "er", "ah", "oh", "like", "well", "so", "you know", "i mean", "and", "the", "a")
 
 
 @dataclass(frozen=True)
@@ -11,10 +10,12 @@ class Fillers:
     """Hesitate, or say a word twice, but never inside a slot."""
 
     rate: float = 0.1
+    language: Language = ENGLISH
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
+        fillers = self.language.words["fillers"]
         return utterance.apply(
-            Insert(word, word.text if word.text.isalpha() and rng.random() < 0.2 else rng.choice(_FILLERS))
+            Insert(word, word.text if word.text.isalpha() and rng.random() < 0.2 else rng.choice(fillers))
             for word in utterance.context_words
             if rng.random() < self.rate and word.text[0].isalpha()
         )

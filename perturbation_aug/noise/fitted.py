@@ -3,16 +3,22 @@ from dataclasses import dataclass
 from random import Random
 
 from perturbation_aug.channel.channel import Channel
+from perturbation_aug.channel.sounds import sound_alikes
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.mishear import can_mishear
 from perturbation_aug.noise.speak import Speak
 from perturbation_aug.utterance import Replace, Utterance, Word
 
+# The weight of backing off, for each distinct outcome. Tuned on held-out Snips transcripts.
+_PAIR_BACK_OFF = 0.7
+_WORD_BACK_OFF = 0.3
 
-def _draw(outcomes: Mapping[str, int] | None, doubt: float, rng: Random) -> str | None:
+
+def _draw(outcomes: Mapping[str, int] | None, back_off: float, rng: Random) -> str | None:
     """Draw a seen outcome, or None to back off. Few and varied outcomes back off more (Witten-Bell)."""
     if not outcomes:
         return None
-    return rng.choices([*outcomes, None], [*outcomes.values(), doubt * len(outcomes)])[0]
+    return rng.choices([*outcomes, None], [*outcomes.values(), back_off * len(outcomes)])[0]
 
 
 @dataclass(frozen=True)
@@ -21,24 +27,27 @@ class Fitted:
 
     channel: Channel
     rate: float = 1.0
+    language: Language = ENGLISH
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         if rng.random() >= self.rate:
             return utterance
-        spoken = Speak()(utterance, rng)
+        spoken = Speak(language=self.language)(utterance, rng)
         return spoken.apply(self._edits(spoken.words, rng))
 
     def _edits(self, words: tuple[Word, ...], rng: Random) -> Iterator[Replace]:
         at = 0
         while at < len(words):
             word = words[at]
-            pair = _draw(self.channel.pairs.get(" ".join(each.text for each in words[at : at + 2])), 0.7, rng)
+            pair = _draw(
+                self.channel.pairs.get(" ".join(each.text for each in words[at : at + 2])), _PAIR_BACK_OFF, rng
+            )
             if pair is not None:
                 outcomes = pair.split(" | ", 1)
-            elif (outcome := _draw(self.channel.words.get(word.text), 0.3, rng)) is not None:
+            elif (outcome := _draw(self.channel.words.get(word.text), _WORD_BACK_OFF, rng)) is not None:
                 outcomes = [outcome]
-            elif rng.random() < self._error_rate(word.text) and can_mishear(word):
-                outcomes = [self.channel.sounds.mishear(word.text, 1, rng)]
+            elif rng.random() < self._error_rate(word.text) and can_mishear(word, self.language):
+                outcomes = [sound_alikes(self.channel, self.language).mishear(word.text, 1, rng)]
             else:
                 outcomes = [word.text]
             yield from map(Replace, words[at : at + 2], outcomes)

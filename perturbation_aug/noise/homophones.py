@@ -3,15 +3,15 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from perturbation_aug.channel.lexicon import common_words, pronounce
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.utterance import Replace, Utterance
 
 
 @cache
-def _spellings() -> dict[str, list[str]]:
+def _spellings(language: Language) -> dict[str, list[str]]:
     spellings = defaultdict(list)
-    for word in common_words(40_000):
-        spellings[pronounce(word)].append(word)
+    for word in language.common_words(40_000):
+        spellings[language.pronounce(word)].append(word)
     return dict(spellings)
 
 
@@ -21,14 +21,15 @@ class Homophones:
 
     rate: float = 0.4
     in_slots: bool = False
+    language: Language = ENGLISH
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         return utterance.apply(
             Replace(word, rng.choice(others))
             for word in (utterance.words if self.in_slots else utterance.context_words)
-            if rng.random() < self.rate
-            and word.text.isalpha()
-            and (
-                others := [other for other in _spellings().get(pronounce(word.text), ()) if other != word.text.lower()]
-            )
+            if rng.random() < self.rate and word.text.isalpha() and (others := self._others(word.text))
         )
+
+    def _others(self, word: str) -> list[str]:
+        spellings = _spellings(self.language).get(self.language.pronounce(word), ())
+        return [other for other in spellings if other != word.lower()]

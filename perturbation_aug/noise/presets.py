@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from perturbation_aug.channel.channel import Channel
-from perturbation_aug.channel.lexicon import is_english
 from perturbation_aug.errors import unknown
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.concatenate import Concatenate
 from perturbation_aug.noise.contract import Chain, Noise
@@ -49,36 +49,40 @@ POOLED: dict[str, Callable[[tuple[Utterance, ...]], Noise]] = {
     "swap-values": SwapValues.from_pool,
 }
 
-ANY_LANGUAGE = Chain((Speak(numbers=False), Typos(0.15)))
 _ENGLISH = ("spoken", "mishear", "fillers", "irrelevant", "syn-sub", "word-insert", "hom-sub")
 
 
-def warn_unless_english(texts: Iterable[str], reason: str) -> None:
-    if not is_english(texts):
+def warn_unless_english(language: Language, reason: str) -> None:
+    if language is not ENGLISH:
         logger.warning("%s, and this text seems to be in another language. Look at the result before using it.", reason)
 
 
-def resolve(name: str, pool: Iterable[Utterance] = ()) -> Noise:
+def is_channel(name: str) -> bool:
+    """Whether a noise's name is the path of one channel."""
+    return name not in PRESETS | POOLED and (Path(name).is_file() or (name.endswith(".json") and "+" not in name))
+
+
+def resolve(name: str, pool: Iterable[Utterance] = (), language: Language = ENGLISH) -> Noise:
     """Give the noise for a preset's name, a channel's path, or several of these joined by "+".
 
-    The first rows of `pool` serve the noises that draw on other rows, and tell `voice` the language.
+    The first rows of `pool` serve the noises that draw on other rows.
     """
     sample = tuple(islice(pool, POOL_SIZE))
-    if name == "voice" and not is_english(utterance.text for utterance in sample):
+    if name == "voice" and not language.has_lexicon:
         logger.warning(
             "the voice noise knows English, and this text seems to be in another language. "
             "It will only lower the case, drop punctuation and change single letters. If it is English, use voice-en."
         )
-        return ANY_LANGUAGE
+        return Chain((Speak(language=language), Typos(0.15)))
     if name in PRESETS:
         if name in _ENGLISH:
-            warn_unless_english((utterance.text for utterance in sample), f"the {name} noise writes English words")
+            warn_unless_english(language, f"the {name} noise writes English words")
         return PRESETS[name]
     if name in POOLED:
         return POOLED[name](sample)
-    if "+" in name and not Path(name).is_file():
-        return Chain(tuple(resolve(part, sample) for part in name.split("+")))
-    if name.endswith(".json") or Path(name).is_file():
-        warn_unless_english((utterance.text for utterance in sample), "a channel mishears unseen words as English")
+    if is_channel(name):
+        warn_unless_english(language, "a channel mishears unseen words as English")
         return Fitted(Channel.load(Path(name)))
+    if "+" in name:
+        return Chain(tuple(resolve(part, sample, language) for part in name.split("+")))
     raise unknown("noise", name, [*PRESETS, *POOLED, "pssat", "CHANNEL.json"])

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from random import Random
 
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.contract import Chain
 from perturbation_aug.noise.drop_words import DropWords
 from perturbation_aug.noise.fillers import Fillers
@@ -18,10 +19,16 @@ class Voice:
 
     rate: float = 0.9
     varied: bool = True
+    language: Language = ENGLISH
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         if not self.rate:
             return utterance
         strength = self.rate * max(rng.uniform(-0.1, 1), 0) if self.varied else self.rate
-        steps = Speak(), DropWords(0.2 * strength, longest=3), Mishear(strength), Fillers(min(0.2 * strength, 0.04))
+        steps = (
+            Speak(1, self.language),
+            DropWords(0.2 * strength, 3, self.language),
+            Mishear(strength, self.language),
+            Fillers(min(0.2 * strength, 0.04), self.language),
+        )
         return Chain(steps)(utterance, rng)

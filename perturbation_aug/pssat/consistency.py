@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import cast
 
 from perturbation_aug.bio import from_tags, to_tags
 from perturbation_aug.errors import UserError
+from perturbation_aug.rows import Json, Row
 from perturbation_aug.transform import tag_column
-from perturbation_aug.utterance import Row, Utterance
+from perturbation_aug.utterance import Utterance
 
 
 def _class_numbers(column: str) -> UserError:
@@ -18,12 +19,12 @@ def _class_numbers(column: str) -> UserError:
     )
 
 
-def _utterance(row: Mapping[str, Any]) -> Utterance:
+def _utterance(row: Mapping[str, Json]) -> Utterance:
     if row.get("slots") is None and (column := tag_column(row)):
         if any(isinstance(tag, int) for tag in row[column]):
             raise _class_numbers(column)
         return from_tags(row["tokens"], row[column], row.get("text"))
-    return Utterance.from_row(row)
+    return Utterance.from_row(cast(Row, row))
 
 
 def _phrases(words: list[str]) -> set[tuple[str, ...]]:
@@ -42,7 +43,7 @@ class ConsistencyFilter:
     With no tagger, only repeats go.
     """
 
-    def __init__(self, tagger: Callable[[str], Mapping[str, Any]] | None, originals: Iterable[Row] = ()) -> None:
+    def __init__(self, tagger: Callable[[str], Mapping[str, Json]] | None, originals: Iterable[Row] = ()) -> None:
         self.outcomes: Counter[str] = Counter()
         self._tagger = tagger
         self._seen: set[str] = set()
@@ -55,12 +56,12 @@ class ConsistencyFilter:
                 as_context.update(_context_phrases(utterance))
         self._values = {value for value, count in as_value.items() if count > as_context[value]}
 
-    def __call__(self, row: Mapping[str, Any]) -> bool:
+    def __call__(self, row: Mapping[str, Json]) -> bool:
         outcome = self._judge(row, _utterance(row))
         self.outcomes[outcome] += 1
         return outcome == "kept"
 
-    def _judge(self, row: Mapping[str, Any], utterance: Utterance) -> str:
+    def _judge(self, row: Mapping[str, Json], utterance: Utterance) -> str:
         if utterance.text.casefold() in self._seen:
             return "repeats another row"
         self._seen.add(utterance.text.casefold())

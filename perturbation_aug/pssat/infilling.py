@@ -163,10 +163,10 @@ class Infiller:
         ]
         logits = torch.nn.functional.linear(hidden, self._weight, self._bias) + self._bans[places]
         best = logits.topk(min(TOP_K, logits.shape[1]))
-        for writer, choices, chances in zip(
+        for writer, choices, probabilities in zip(
             writers, best.indices.tolist(), best.values.float().softmax(-1).tolist(), strict=True
         ):
-            choice = writer.request.rng.choices(choices, chances)[0]
+            choice = writer.request.rng.choices(choices, probabilities)[0]
             writer.take(self._tokens[choice], self._starts_word[choice], ends_text=choice == 0)
 
 

@@ -22,9 +22,11 @@ def find_keywords(sentences: Sequence[Sequence[str]], seed: int) -> list[set[str
     counts = vectorizer.fit_transform(content)
     model = LatentDirichletAllocation(TOPICS, max_iter=5, random_state=seed)
     topics = model.fit_transform(counts)
-    word_chances = model.components_ / model.components_.sum(1, keepdims=True)
+    word_probabilities = model.components_ / model.components_.sum(1, keepdims=True)
     keywords = []
     for words, candidates, mixture in zip(sentences, content, topics, strict=True):
-        ranked = sorted((-mixture @ word_chances[:, vectorizer.vocabulary_[word]], word) for word in set(candidates))
+        ranked = sorted(
+            (-mixture @ word_probabilities[:, vectorizer.vocabulary_[word]], word) for word in set(candidates)
+        )
         keywords.append({word for _, word in ranked[: math.ceil(KEYWORD_SHARE * len(words))]})
     return keywords

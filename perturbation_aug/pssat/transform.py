@@ -5,13 +5,14 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Unpack
 
 from perturbation_aug.errors import UserError, unknown
-from perturbation_aug.noise.contract import carries_meaning, free_words
+from perturbation_aug.languages import ENGLISH
+from perturbation_aug.noise.contract import free_words
 from perturbation_aug.pretrained import model_folder
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts
-from perturbation_aug.transform import Transform, generator
+from perturbation_aug.transform import Id, Transform, TransformSettings, generator
 from perturbation_aug.utterance import Replace, Utterance
 
 DEFAULT_CHECKPOINT = "facebook/bart-base"
@@ -52,7 +53,11 @@ class Pssat(Transform):
     """
 
     def __init__(
-        self, checkpoint: str | Path | None = None, *, strategies: Sequence[str] = STRATEGIES, **settings: Any
+        self,
+        checkpoint: str | Path | None = None,
+        *,
+        strategies: Sequence[str] = STRATEGIES,
+        **settings: Unpack[TransformSettings],
     ) -> None:
         super().__init__(**settings)
         strategies = [strategies] if isinstance(strategies, str) else strategies
@@ -66,7 +71,7 @@ class Pssat(Transform):
         self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
         self._version = 1  # raise it when the output changes, so that cached datasets are made again
 
-    def _vary(self, utterances: list[Utterance], sources: list[Any]) -> list[list[tuple[Utterance, str]]]:
+    def _vary(self, utterances: list[Utterance], sources: list[Id]) -> list[list[tuple[Utterance, str]]]:
         made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
         seen = {_essence(utterance.text) for utterance in utterances}
         for copy in range(self.copies):
@@ -90,7 +95,7 @@ class Pssat(Transform):
 
         requests, masks = {}, {}
         for at, (utterance, rng) in rows.items():
-            free = {word.position for word in free_words(utterance) if word.text[0].isalpha()}
+            free = {word.position for word in free_words(utterance, ENGLISH) if word.text[0].isalpha()}
             chosen = draw_masks([word.position in free for word in utterance.words], strategy, rng)
             if chosen and len(utterance.text.encode()) <= MOST_BYTES:
                 limits = [1 if strategy == "word" else len(mask) + 4 for mask in chosen]
@@ -115,6 +120,6 @@ def _splice(utterance: Utterance, masks: list[range], infills: list[str]) -> Utt
         first, last = utterance.words[mask[0]], utterance.words[mask[-1]]
         if marks := last.text[len(last.text.rstrip(_MARKS)) :]:  # punctuation that clung to the last masked word
             infill = infill.rstrip(_MARKS + " ") + marks
-        if not any(map(carries_meaning, infill.split())):
+        if not any(map(ENGLISH.carries_meaning, infill.split())):
             edits.append(Replace(first, infill.lower() if utterance.text.islower() else infill, through=last))
     return utterance.apply(edits)

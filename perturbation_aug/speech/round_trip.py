@@ -7,36 +7,11 @@ from random import Random
 
 import numpy as np
 
-from perturbation_aug.bio import from_tags
-from perturbation_aug.channel.alignment import align_words
+from perturbation_aug.alignment import carry_slots
 from perturbation_aug.errors import UserError, unknown
+from perturbation_aug.rows import Row
 from perturbation_aug.speech.engines import RECOGNISERS, SPEAKERS, Recogniser, Speaker, whisper
-from perturbation_aug.utterance import Row, Slot, Utterance
-
-
-def carry_slots(said: Utterance, transcript: str) -> Utterance:
-    """Mark each slot on the heard words that took its place. A slot of which nothing was heard is left out."""
-    tokens: list[str] = []
-    tags: list[str] = []
-    opened = set()
-    aligned = align_words([word.text for word in said.words], transcript.split())
-    for word, heard in zip(said.words, aligned, strict=True):
-        for token in heard:
-            tokens.append(token)
-            if word.slot is None:
-                tags.append("O")
-            else:
-                tags.append(("I-" if word.slot in opened else "B-") + said.slots[word.slot].name)
-                opened.add(word.slot)
-    marked = from_tags(tokens, tags, transcript)
-    return Utterance(transcript, tuple(_without_marks(slot, marked.value(slot)) for slot in marked.slots))
-
-
-def _without_marks(slot: Slot, value: str) -> Slot:
-    """The punctuation of the sentence is no part of a slot."""
-    bare = value.strip('.,;:!?"()“”¿¡ ') or value
-    start = slot.start + value.index(bare)
-    return Slot(slot.name, start, start + len(bare))
+from perturbation_aug.utterance import Utterance
 
 
 def _own_speaker(speak: Callable[[str], np.ndarray], text: str, voice: str, rng: Random) -> np.ndarray:
@@ -78,4 +53,6 @@ class RoundTrip:
         transcript = ""
         if row["text"].strip():
             transcript = self.recogniser(self.speaker(row["text"], voice, Random(f"{self.seed}:{index}")))
-        return carry_slots(Utterance.from_row(row), transcript).into(row) | {"reference": row["text"], "voice": voice}
+        heard = carry_slots(Utterance.from_row(row), transcript).into(row)
+        heard["reference"], heard["voice"] = row["text"], voice
+        return heard

@@ -1,0 +1,1 @@
+"""Finding and loading a checkpoint, the record of its run, its card, and pushing it."""

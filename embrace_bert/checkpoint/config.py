@@ -1,0 +1,37 @@
+"""A checkpoint's or an export's `config.json`, read without transformers."""
+
+import json
+from pathlib import Path
+from typing import NotRequired, TypedDict
+
+from embrace_bert.models.decoding import FORMAT_VERSION
+from perturbation_aug.errors import check_version
+from perturbation_aug.pretrained import loading
+from perturbation_aug.rows import Record
+
+OUR_MODELS = ("embrace-bert", "slot-tagger")
+
+
+class StoredConfig(TypedDict):
+    """The fields that serving reads. `models/configuration.py` explains them."""
+
+    model_type: str
+    format_version: int
+    export_version: NotRequired[int]
+    encoder_config: Record
+    id2label: dict[str, str]
+    slot_names: list[str] | None
+    split_words: bool
+    max_tokens: int
+    nbest_separator: str | None
+    training_noise: NotRequired[str]
+    training_mixes: NotRequired[list[str]]
+
+
+def read_config(folder: Path) -> StoredConfig:
+    with loading(folder):
+        config: StoredConfig = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        ours = config.get("model_type") in OUR_MODELS
+    if ours:
+        check_version(f"the checkpoint {folder}", config.get("format_version"), FORMAT_VERSION)
+    return config

@@ -1,0 +1,97 @@
+"""`embrace-bert evaluate`."""
+
+import json
+import logging
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+
+from dataset_scripts.sources import Source
+from embrace_bert.checkpoint.metric_names import shown_metrics
+from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, new_command
+from embrace_bert.cli.printing import say, table
+from embrace_bert.evaluation.results import Comparison, Report, figures
+from embrace_bert.evaluation.verdict import PHRASES, failed_gates, parse_gate, percent, points
+from perturbation_aug.rows import Json
+
+
+def add_to(commands: Commands) -> ArgumentParser:
+    command = new_command(
+        commands, "evaluate", "score a model as given and under noise, and explain where it fails", seed=True
+    )
+    command.add_argument("model", metavar="MODEL", help=f"{MODEL}; also any stock classifier, or module:function")
+    command.add_argument("data", metavar="DATA", help=DATA)
+    command.add_argument(
+        "--baseline", metavar="MODEL", help="a model to compare with, or linear for an SVM fitted on --train"
+    )
+    command.add_argument("--train", metavar="DATA", help="the rows for --baseline linear")
+    command.add_argument(
+        "--noise", action="append", help="a preset or CHANNEL.json in place of the usual ones, or none; may be repeated"
+    )
+    command.add_argument(
+        "--transcripts", action="append", metavar="DATA", help="a further file of real transcripts; may be repeated"
+    )
+    command.add_argument("--html", type=Path, metavar="FILE", help="write the report as a page")
+    command.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
+    command.add_argument(
+        "--fail-under",
+        action="append",
+        metavar="GATE",
+        help="exit 1 below it: 0.9, slot_f1=0.9 or voice-30.accuracy=0.9; may be repeated",
+    )
+    add_reading(command)
+    return command
+
+
+def run(model: str, data: Source, as_json: bool = False, fail_under: Sequence[str] = (), **settings: Json) -> int:
+    from embrace_bert.workflows.evaluate import evaluate_files
+
+    gates = list(map(parse_gate, fail_under))
+    report = evaluate_files(model, data, **settings)
+    if as_json:
+        print(json.dumps(report, indent=1))
+    else:
+        show(report)
+    if "html" in settings:
+        logging.getLogger(__name__).info("The report is in %s.", settings["html"])
+    failures = failed_gates(report, gates)
+    for failure in failures:
+        print(f"failed: {failure}", file=sys.stderr)
+    return int(bool(failures))
+
+
+def _against_baseline(comparison: Comparison, metric: str) -> list[str]:
+    if metric not in comparison:
+        return ["", ""]
+    low, high = map(points, comparison["difference_intervals"][metric])
+    return [
+        f"{points(comparison['difference'][metric])} ({low}, {high})",
+        percent(comparison["recovery_rate"][metric], 0),
+    ]
+
+
+def show(found: Report) -> None:
+    conditions, metric = found["conditions"], found["metric"]
+    titles = shown_metrics(conditions.values())
+    header = ["Condition", "Noise", "WER", *titles.values(), f"{titles.get(metric, '')}, 95%"]
+    rows = [
+        [
+            name,
+            result["noise"] + ("*" if result["seen_in_training"] else ""),
+            percent(result["word_error_rate"]),
+            *(percent(figures(result).get(key)) for key in titles),
+            "–".join(percent(end, 0) for end in result["intervals"].get(metric, ())),
+            *(_against_baseline(result["baseline"], metric) if found["baseline"] else ()),
+        ]
+        for name, result in conditions.items()
+    ]
+    table([*header, "Against baseline", "Won back"] if found["baseline"] else header, rows, left=2)
+    say(
+        "\n"
+        f"In percent, over {conditions['as_given']['rows']:,} rows. From the 95% interval on, the columns are of "
+        f"{PHRASES[metric]}."
+    )
+    if any(result["seen_in_training"] for result in conditions.values()):
+        say("* The model was trained on this noise, which flatters it.")
+    say(found["verdict"])

@@ -1,0 +1,61 @@
+"""`embrace-bert predict`."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Sequence
+from io import BufferedIOBase
+from pathlib import Path
+from typing import cast
+
+from dataset_scripts.rows import ReadOptions, checked
+from dataset_scripts.sources import Source
+from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, new_command
+from embrace_bert.cli.printing import meaning
+from embrace_bert.quiet import printable
+from embrace_bert.understanding.prediction import Prediction
+from perturbation_aug.errors import UserError
+from perturbation_aug.rows import Row
+
+
+def add_to(commands: Commands) -> ArgumentParser:
+    command = new_command(commands, "predict", "find the intent and slots of texts, a file, or standard input")
+    command.add_argument("model", metavar="MODEL", help=MODEL)
+    command.add_argument(
+        "texts", metavar="TEXT", nargs="*", help="with none and no --input, each line of standard input"
+    )
+    command.add_argument("--input", dest="data", metavar="FILE", help=f"{DATA}; - for standard input")
+    command.add_argument("--json", dest="as_json", action="store_true", help="print one JSON row for each input row")
+    command.add_argument("--min-score", type=float, metavar="P", help="give no label below this probability")
+    add_reading(command)
+    return command
+
+
+def run(
+    model: str, texts: Sequence[str] = (), data: Source | None = None, as_json: bool = False, min_score: float = 0
+) -> None:
+    from embrace_bert.cli.pipes import arriving_rows
+    from embrace_bert.inference.loading import load
+
+    groups: Iterable[Iterable[Row]]
+    if data is None:
+        groups = [checked(((f"text {number}", text) for number, text in enumerate(texts, 1)), ReadOptions())]
+    elif texts:
+        raise UserError("there are both texts and --input.\n  Give one or the other.")
+    elif data.name == "-":
+        groups = arriving_rows(cast(BufferedIOBase, sys.stdin.buffer), "standard input", data.options)
+    elif Path(data.name).is_fifo() or Path(data.name).is_char_device():
+        groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options)  # noqa: SIM115
+    else:
+        groups = [iter(data)]
+    predictor = load(model)
+    for rows in groups:
+        for prediction in predictor.stream(rows, min_score):
+            print(json.dumps(prediction, default=str) if as_json else as_line(prediction))
+        sys.stdout.flush()
+
+
+def as_line(row: Prediction) -> str:
+    return printable(f"{row['text']} -> {meaning(row, True)}{' [truncated]' if row['truncated'] else ''}").replace(
+        "\n", "\\n"
+    )

@@ -1,0 +1,1 @@
+"""The predictor and its back ends. An export needs no torch."""

@@ -1,0 +1,37 @@
+"""Open a checkpoint or an export, from a folder or the Hub. No downloaded code is run."""
+
+from pathlib import Path
+
+from embrace_bert.checkpoint.config import OUR_MODELS, read_config
+from embrace_bert.inference.predictor import Backend, CheckpointPredictor, Predictor
+from perturbation_aug.errors import UserError
+from perturbation_aug.pretrained import loading, model_folder
+
+
+def load(model: str | Path) -> Predictor:
+    """Open a checkpoint, an export, or any stock text or token classifier. An export needs no torch."""
+    folder = model_folder(model)
+    config = read_config(folder)
+    backend: Backend
+    with loading(model):
+        if config.get("model_type") not in OUR_MODELS:
+            from embrace_bert.inference.stock import StockPredictor
+
+            return StockPredictor(folder, config)
+        if not (folder / "tokenizer.json").is_file():
+            raise UserError(
+                f"{model} has no tokenizer.json.\n"
+                "  Save the tokenizer beside the model, with tokenizer.save_pretrained."
+            )
+        if "export_version" in config:
+            from embrace_bert.inference.onnx_backend import OnnxBackend
+
+            backend = OnnxBackend(folder, config)
+        else:
+            import torch
+
+            from embrace_bert.checkpoint.weights import load_model
+            from embrace_bert.inference.torch_backend import TorchBackend
+
+            backend = TorchBackend(load_model(folder).to("cuda" if torch.cuda.is_available() else "cpu"))
+        return CheckpointPredictor((folder / "tokenizer.json").read_text(encoding="utf-8"), config, backend)

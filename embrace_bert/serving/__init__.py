@@ -1,1 +1,0 @@
-"""Prediction, and ONNX export and run time."""

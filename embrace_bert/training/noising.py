@@ -1,0 +1,69 @@
+"""What the model sees: pass after pass over the rows, each time with noise drawn anew."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from random import Random
+
+from perturbation_aug.languages import ENGLISH, Language
+from perturbation_aug.noise.mixes import build_mix, mix_for
+from perturbation_aug.noise.presets import POOL_SIZE, resolve
+from perturbation_aug.rows import Row
+from perturbation_aug.transform import generator
+from perturbation_aug.utterance import Utterance
+
+CLEAN_EVERY = 5
+MOST_FURTHER_COPIES = 30
+# How often a real transcript is shown as its reference, and as that or its best guess alone. Tuned on DSTC2.
+REFERENCE_SHARE = 0.1
+SINGLE_TEXT_SHARE = 0.45
+
+
+class TrainingNoise:
+    """`noise` is a name for `resolve`. None means `voice`, but only for rows that are not real transcripts already."""
+
+    def __init__(self, rows: Sequence[Row], noise: str | None, seed: int, language: Language = ENGLISH) -> None:
+        self.seed, self._name = seed, noise
+        pool = Random(seed).sample(list(rows), min(len(rows), POOL_SIZE))
+        self._noise = resolve(str(noise or "voice"), map(Utterance.from_row, pool), language)
+        by_label = defaultdict(list)  # a value from another intent's row might change the intent
+        for row in rows:
+            by_label[row.get("label")].append(Utterance.from_row(row))
+        names = {
+            label: mix_for(str(noise or "voice"), any(utterance.slots for utterance in group))
+            for label, group in by_label.items()
+        }
+        self.mixes = sorted(set(names.values()))
+        self._mixes = {label: build_mix(names[label], self._noise, group) for label, group in by_label.items()}
+
+    def copy_of(self, row: Row, index: int, turn: int) -> Row:
+        rng = generator(self.seed, index, turn)
+        if self._is_transcript(row):
+            return _transcript_copy(row, rng)
+        if self._name == "none" or (index + turn) % CLEAN_EVERY == 0:
+            return row
+        noisy = self._mixes.get(row.get("label"), self._noise)(Utterance.from_row(row), rng).into(row)
+        noisy.pop("nbest", None)
+        return noisy
+
+    def more(self, rows: Sequence[Row], most: int) -> Iterator[Row]:
+        """At `most` so many copies beyond those of `passes`, of the labelled rows that get noise."""
+        rows = [row for row in rows if "label" in row and self._name != "none" and not self._is_transcript(row)]
+        return islice(self.passes(rows, first_turn=10**6), min(most, MOST_FURTHER_COPIES * len(rows)))
+
+    def _is_transcript(self, row: Row) -> bool:
+        return self._name is None and ("reference" in row or "nbest" in row)
+
+    def passes(self, rows: Sequence[Row], first_turn: int = 0) -> Iterator[Row]:
+        for turn in count(first_turn):
+            order = list(range(len(rows)))
+            generator(self.seed, "order", turn).shuffle(order)
+            yield from (self.copy_of(rows[index], index, turn) for index in order)
+
+
+def _transcript_copy(row: Row, rng: Random) -> Row:
+    """Mostly the row as it is; sometimes its best guess alone or its reference, so that the model reads those too."""
+    draw = rng.random()
+    if draw < REFERENCE_SHARE and "reference" in row and "label" in row:
+        return {"text": row["reference"], "label": row["label"]}
+    return row | {"nbest": []} if draw < SINGLE_TEXT_SHARE else row

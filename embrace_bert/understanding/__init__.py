@@ -1,0 +1,1 @@
+"""From a prediction to commands. Nothing here imports torch."""

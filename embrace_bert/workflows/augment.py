@@ -1,0 +1,60 @@
+"""Noisy copies of a stream of rows."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from dataset_scripts.formats import output_format, write_rows
+from dataset_scripts.sources import Data, Source
+from embrace_bert.progress import progress
+from embrace_bert.training.recipe import DEFAULT_ENCODER, check_pssat_settings
+from embrace_bert.workflows.convert import without_columns
+from embrace_bert.workflows.parallel import in_chunks
+from perturbation_aug.errors import UserError
+from perturbation_aug.noise.presets import POOL_SIZE
+from perturbation_aug.rows import Json, Row
+from perturbation_aug.transform import Augment
+
+logger = logging.getLogger(__name__)
+
+
+def augment(
+    data: Data,
+    noise: str = "voice",
+    *,
+    copies: int = 1,
+    seed: int = 0,
+    num_proc: int = 1,
+    checkpoint: str | None = None,
+    filter: bool = True,
+    encoder: str = DEFAULT_ENCODER,
+) -> Iterator[Row]:
+    """Yield `copies` noisy rows for each row, without the originals. The result does not depend on `num_proc`.
+
+    The last three settings are for `noise="pssat"`, which gives at most that many rows. Its filter trains a
+    tagger on `encoder`.
+    """
+    if copies < 1 or num_proc < 1:
+        raise UserError("--copies and --num-proc must be at least 1.")
+    check_pssat_settings(noise, checkpoint, filter)
+    source = Source.of(data)
+    if noise == "pssat":
+        from embrace_bert.workflows.pssat import pssat_rows
+        from embrace_bert.workflows.train import train
+
+        return iter(pssat_rows(list(source), checkpoint, filter, encoder, copies, seed, train))
+    rows = iter(source)
+    pool = list(islice(rows, POOL_SIZE))
+    transform = Augment(noise, pool=pool, copies=copies, seed=seed)
+    counted = progress("Adding noise", (row for part in (pool, rows) for row in part))
+    # A larger chunk outlives the garbage collector's young generations, which costs a fifth of the time.
+    return in_chunks(transform.rows, counted, 50, num_proc)
+
+
+def augment_to_file(data: Data, output: Path, **settings: Json) -> int:
+    """Gives the number of rows written."""
+    dropped = () if output_format(output).has_columns else ("source", "noise")
+    if dropped:
+        logger.warning("the format of %s has no columns for each row's source and noise, so they are left out.", output)
+    return write_rows(without_columns(augment(data, **settings), dropped), output)

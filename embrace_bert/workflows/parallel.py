@@ -1,0 +1,51 @@
+"""Work on a stream of rows, in several processes and in order."""
+
+import multiprocessing
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import islice
+
+from perturbation_aug.rows import Row
+
+Work = Callable[[Sequence[Row], range], list[Row]]
+
+_work: Work
+
+
+def _start_worker(work: Work) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
+
+
+def _run_work(rows: Sequence[Row], indices: range) -> list[Row]:
+    return _work(rows, indices)
+
+
+def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_index: int = 0) -> Iterator[Row]:
+    """Yield the work's rows in order, reading only a few chunks ahead."""
+
+    def chunks() -> Iterator[tuple[list[Row], range]]:
+        remaining, start = iter(rows), first_index
+        while chunk := list(islice(remaining, size)):
+            yield chunk, range(start, start + len(chunk))
+            start += len(chunk)
+
+    if processes == 1:
+        for chunk in chunks():
+            yield from work(*chunk)
+        return
+    # Not fork: forking after torch has run on several threads hangs.
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (work,))
+    try:
+        pending: deque[Future[list[Row]]] = deque()
+        for chunk in chunks():
+            pending.append(pool.submit(_run_work, *chunk))
+            if len(pending) > 2 * processes:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
