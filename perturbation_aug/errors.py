@@ -39,3 +39,18 @@ def import_extra(module: str, extra: str) -> ModuleType:
         raise UserError(
             f'this needs {module}, which comes with the "{extra}" extra.\n  Run: pip install "embrace-bert[{extra}]"'
         ) from error
+
+
+def network_failure(error: BaseException) -> str:
+    """Why a request got no answer. HTTP clients share no error types, so this goes by the names in the chain."""
+    names, seen = "", set()
+    cause: BaseException | None = error
+    while cause is not None and id(cause) not in seen:
+        seen.add(id(cause))
+        names += f"{type(cause).__name__} {'SSL' if '[SSL' in str(cause) else ''} "
+        cause = cause.__cause__ or cause.__context__
+    if "SSL" in names:
+        return "the secure connection (TLS) failed; if a proxy inspects traffic, set SSL_CERT_FILE to its certificate"
+    if "Proxy" in names:
+        return "the proxy failed; check HTTPS_PROXY"
+    return "the download was cut off" if "IncompleteRead" in names else "no connection"

@@ -49,7 +49,7 @@ def mirror(serve, monkeypatch):
     return start
 
 
-@pytest.mark.parametrize("first", [(500, BODY), (200, BODY[:4])], ids=["server error", "cut off"])
+@pytest.mark.parametrize("first", [(500, BODY), (429, BODY), (200, BODY[:4])], ids=["error", "busy", "cut off"])
 def test_a_download_is_retried_and_then_cached(mirror, first):
     replies = [first, (200, BODY), (404, BODY)]
     repository = mirror(replies)

@@ -33,6 +33,7 @@ def read(tmp_path, name, content, **options):
         ("a.tsv", 'label\ttext\nask\tZürich, or "Bern"?\n007\tNone\n'.encode("utf-16-be")),
         ("a.json", json.dumps({"data": ROWS}, indent=2)),
         ("a.json", "\n".join(map(json.dumps, ROWS))),
+        ("a.json", "\n".join(json.dumps(row, indent=2) for row in ROWS)),
         ("a.jsonl", json.dumps(ROWS, indent=2)),
     ],
 )
@@ -55,6 +56,13 @@ def test_slots_in_every_form(tmp_path, name, content):
     assert read(tmp_path, name, content) == TAGGED
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize(("before", "text"), [(60_000, "café"), (0, "Säätä älä öö")])
+def test_accents_that_come_late_or_thick(tmp_path, encoding, before, text):
+    content = "text,label\n" + "turn on the kitchen lights,on\n" * before + f"{text},a\n"
+    assert read(tmp_path, "a.csv", content.encode(encoding))[-1]["text"] == text
+
+
 def test_stray_quotes_in_a_tsv_swallow_no_row(tmp_path):
     rows = read(tmp_path, "a.tsv", 'text\tlabel\n"hey\ta\na 12"\tb\n"two\nlines"\tc\n')
     assert [row["text"] for row in rows] == ['"hey', 'a 12"', "two\nlines"]
@@ -68,7 +76,7 @@ def test_stray_quotes_in_a_tsv_swallow_no_row(tmp_path):
         ("a.csv", 'text,label\n"open,b\nc,d\n', "line 2.*quote"),
         ("a.csv", "query,utterance\na,b\n", "query.*--text-column"),
         ("a.csv", "text,text\na,b\n", "both named"),
-        ("a.csv", "text,label\né,a\n".encode() + b"\xe9,b\n", "line 3.*--encoding"),
+        ("a.csv", "text,label\nвключи свет на кухне,свет\n".encode("cp1251"), "--encoding"),
         ("a.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-9], "cut off"),
         ("a.jsonl", '{"text": "a"}\n{"text": null}', "line 2.*text"),
         ("a.jsonl", '{"text": "a", "text": "b"}', "line 1.*twice"),

@@ -2,15 +2,14 @@
 
 import hashlib
 import os
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from dataset_scripts.outputs import whole_file
-from perturbation_aug.errors import UserError
+from perturbation_aug.errors import UserError, network_failure
 
 ORIGIN = "https://raw.githubusercontent.com"
-ATTEMPTS = 4
+RETRIES = 3
 
 
 @dataclass(frozen=True)
@@ -57,24 +56,24 @@ def _read(location: str) -> bytes:
 
 
 def _download(url: str) -> bytes:
+    """Not `requests.get`, which reads the body after the retries, so that a cut-off one would not be retried."""
     import requests
+    import urllib3
 
-    for attempt in range(ATTEMPTS):
-        time.sleep(0.25 * (2**attempt - 1))
-        try:
-            response = requests.get(url, timeout=30)
-        except requests.RequestException as error:
-            reason = (
-                "the download was cut off"
-                if isinstance(error, requests.exceptions.ChunkedEncodingError)
-                else "no connection"
-            )
-            continue
-        if response.ok:
-            return response.content
-        reason = f"HTTP {response.status_code}"
-        if response.status_code < 500 and response.status_code != 429:
-            break
+    settings = requests.Session().merge_environment_settings(url, {}, None, None, None)
+    proxy = requests.utils.select_proxy(url, settings["proxies"])
+    authorities = settings["verify"] if isinstance(settings["verify"], str) else requests.utils.DEFAULT_CA_BUNDLE_PATH
+    pool = urllib3.ProxyManager(proxy, ca_certs=authorities) if proxy else urllib3.PoolManager(ca_certs=authorities)
+    retry = urllib3.Retry(
+        RETRIES, backoff_factor=0.25, status_forcelist=(429, 500, 502, 503, 504), raise_on_status=False
+    )
+    try:
+        response = pool.request("GET", url, retries=retry, timeout=30)
+        if response.status == 200:
+            return response.data
+        reason = f"HTTP {response.status}"
+    except urllib3.exceptions.HTTPError as error:
+        reason = network_failure(error)
     raise UserError(
         f"cannot download {url} ({reason}).\n"
         "  Check the network, or set EMBRACE_BERT_MIRROR to a folder or URL with a copy."

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from dataset_scripts.formats.lines import create_text, numbered_lines, read_document
@@ -11,7 +12,8 @@ from dataset_scripts.rows import ALIASES, MAX_NESTING, Located, ReadOptions, fol
 from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.rows import Json, Record, Row
 
-_SPACE = re.compile(r"\s*")
+# Where one object ends and the next begins, in JSON Lines and in what `jq` prints.
+_NEXT_OBJECT = re.compile(r"(?<=\})\s*\n(?=\{)")
 
 
 def _object(pairs: list[tuple[str, Json]]) -> Record:
@@ -22,34 +24,22 @@ def _object(pairs: list[tuple[str, Json]]) -> Record:
     return record
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object)
-
-
-def _decode(text: str, at: int, path: Path | str, line: int) -> tuple[Json, int]:
+def parse(text: str, path: Path | str, line: int = 1) -> Json:
+    """`line` is the one on which the text starts."""
     try:
-        return _DECODER.raw_decode(text, at)
+        return json.loads(text.lstrip("\ufeff").rstrip(), object_pairs_hook=_object)
     except RecursionError:
         raise UserError(
             f"{path}, line {line}: the row is nested more than {MAX_NESTING} levels deep. Flatten it."
         ) from None
     except ValueError as error:
-        if isinstance(error, json.JSONDecodeError):
-            line += text.count("\n", at, min(error.pos, len(text.rstrip())))
-        reason = getattr(error, "msg", error)
-        raise UserError(
-            f"{path}, line {line}: this is not valid JSON ({reason}).\n"
-            "  Mend it, or copy the file again if it was cut off."
-        ) from None
-
-
-def parse_line(line: str, path: Path | str, number: int) -> Json:
-    text = line.lstrip("\ufeff").strip()
-    record, end = _decode(text, 0, path, number)
-    if end < len(text):
-        raise UserError(
-            f"{path}, line {number}: something follows the row on its line.\n  Put one row on each line, with no comma."
+        reason, line = getattr(error, "msg", error), line + getattr(error, "lineno", 1) - 1
+        fix = (
+            "Put one row on each line, with no comma."
+            if reason == "Extra data"
+            else "Mend it, or copy the file again if it was cut off."
         )
-    return record
+        raise UserError(f"{path}, line {line}: this is not valid JSON ({reason}).\n  {fix}") from None
 
 
 def read_lines(path: Path, options: ReadOptions) -> Iterator[Located]:
@@ -60,38 +50,21 @@ def read_lines(path: Path, options: ReadOptions) -> Iterator[Located]:
             return
         if line.strip():
             first = False
-            yield f"{path}, line {number}", parse_line(line, path, number)
+            yield f"{path}, line {number}", parse(line, path, number)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Located]:
     """Read a list of rows, an object around one such list, or rows one after another."""
     text = read_document(path, options.encoding)
-    at, line = 0, 1
-
-    def advance(to: int) -> str:
-        nonlocal at, line
-        to = _SPACE.match(text, to).end()  # type: ignore[union-attr]
-        line, at = line + text.count("\n", at, to), to
-        return text[at : at + 1]
-
-    in_list = advance(0) == "["
-    following = advance(at + in_list)
-    while following not in ("", "]"):
-        record, end = _decode(text, at, path, line)
-        if in_list:
-            yield f"{path}, line {line}", record
-        else:
-            yield from _unwrap(record, f"{path}, line {line}", options)
-        following = advance(end)
-        if in_list and following == ",":
-            following = advance(at + 1)
-        elif in_list and following != "]":
-            break
-    if following != ("]" if in_list else "") or advance(min(at + 1, len(text))):
-        raise UserError(
-            f"{path}, line {line}: the list of rows does not go on or close as JSON must.\n"
-            "  Mend it, or copy the file again if it was cut off."
-        )
+    if text.lstrip().startswith("["):
+        yield from ((f"{path}, row {number}", row) for number, row in enumerate(parse(text, path), 1))
+        return
+    starts = [0, *(match.end() for match in _NEXT_OBJECT.finditer(text))]
+    line = 1
+    for start, end in pairwise([*starts, len(text)]):
+        if part := text[start:end].rstrip():
+            yield from _unwrap(parse(part, path, line), f"{path}, line {line}", options)
+        line += text.count("\n", start, end)
 
 
 def _unwrap(record: Json, place: str, options: ReadOptions) -> Iterator[Located]:

@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from charset_normalizer import from_bytes
+
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.errors import UserError
 
@@ -18,13 +20,9 @@ MAX_LINE = 1_000_000
 MAX_DOCUMENT = 500_000_000
 
 logger = logging.getLogger(__name__)
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # with more, small files are misread
+_MOST_DISORDER = 0.7  # above the library's default, which refuses short texts with many accents
+_SAMPLE = 2**20
 
 
 def _open_bytes(path: Path) -> io.BufferedIOBase:
@@ -34,42 +32,31 @@ def _open_bytes(path: Path) -> io.BufferedIOBase:
 
 
 def _detect_encoding(path: Path) -> str:
+    """A file need not fit in memory, so it is judged by its first block that is not plain UTF-8."""
     with _open_bytes(path) as file:
-        head = file.read(4096)
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if head.count(0) > len(head) / 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    # A legacy file has bytes that UTF-8 rejects and none that it takes for an accent; a damaged one has both.
-    with io.TextIOWrapper(_open_bytes(path), "utf-8", "surrogateescape") as file:  # type: ignore[type-var]
-        rejected = False
-        for number, block in enumerate(iter(partial(file.read, MAX_LINE), "")):
-            if not block.isascii():
-                if not block.encode("utf-8", "ignore").isascii():
-                    return "utf-8"
-                rejected = True
-            if number * MAX_LINE > MAX_DOCUMENT or ("\n" not in block and len(block) == MAX_LINE):
-                break
-    if rejected:
+        blocks = iter(lambda: file.read(_SAMPLE) + file.readline(MAX_LINE), b"")
+        odd = (block for block in blocks if b"\0" in block or block.decode(errors="ignore").encode() != block)
+        sample = next(odd, b"")[:_SAMPLE]
+    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=_MOST_DISORDER).best()
+    if match is None:
+        raise UserError(
+            f"{path} is neither Unicode nor Windows-1252 text.\n"
+            "  Save it as UTF-8, or name its encoding with --encoding, such as cp1251."
+        )
+    if match.encoding == "cp1252":
         logger.warning("%s is not UTF-8, so it is read as Windows-1252. If that is wrong, give --encoding.", path)
-    return "cp1252" if rejected else "utf-8"
+    return match.encoding
 
 
 @contextmanager
 def open_text(path: Path, encoding: str | None) -> Iterator[IO[str]]:
     try:
-        try:
-            encoding = (
-                codecs.lookup(encoding).name.replace("utf-8", "utf-8-sig").replace("-sig-sig", "-sig")
-                if encoding
-                else None
-            )
-        except LookupError:
-            raise UserError(f'there is no encoding "{encoding}". Use a name such as utf-8 or cp1251.') from None
-        encoding = encoding or _detect_encoding(path)
+        encoding = codecs.lookup(encoding or _detect_encoding(path)).name
+        encoding = "utf-8-sig" if encoding == "utf-8" else encoding
         with io.TextIOWrapper(_open_bytes(path), encoding, "surrogateescape", newline="") as file:  # type: ignore[type-var]
             yield file
+    except LookupError:
+        raise UserError(f'there is no encoding "{encoding}". Use a name such as utf-8 or cp1251.') from None
     except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError) as error:
         raise UserError(f"{path} is damaged or cut off ({error}).\n  Save or download it again.") from None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from io import BufferedIOBase
 
-from dataset_scripts.formats.json_rows import parse_line
+from dataset_scripts.formats.json_rows import parse
 from dataset_scripts.formats.lines import MAX_LINE
 from dataset_scripts.rows import Located, ReadOptions, checked
 from perturbation_aug.errors import UserError
@@ -46,4 +46,4 @@ def _record(line: bytes, name: str, number: int, options: ReadOptions) -> Locate
         raise UserError(
             f"{name}, line {number}: this is not {options.encoding or 'UTF-8'} text.\n  Give the right --encoding."
         ) from None
-    return f"{name}, line {number}", parse_line(text, name, number) if text.startswith('{"') else text
+    return f"{name}, line {number}", parse(text, name, number) if text.startswith('{"') else text
