@@ -63,13 +63,13 @@ def test_every_noise_maps_a_dataset_whatever_the_batch(noise):
     assert set(small["text"]) - set(dataset["text"])
 
 
-@pytest.mark.parametrize("name", ["word-del", "word-insert", "fillers", "irrelevant"])
-def test_rewording_keeps_negations_and_numbers(name):
-    for seed in range(30):
-        words = replace(PRESETS[name], rate=1)(
-            Utterance("do not book two 5 don't never havent tenth please"), Random(seed)
-        ).text.split()
-        assert {"not", "two", "5", "don't", "never", "havent", "tenth"} <= set(words)
+@pytest.mark.parametrize("noise", ["word-del", "syn-sub", "word-insert", "fillers", "irrelevant"], indirect=True)
+def test_rewording_neither_loses_nor_adds_a_negation_or_a_number(noise):
+    meaningful = {"not", "two", "5", "don't", "never", "havent", "tenth", "seven", "no", "one", "three", "nothing"}
+    text = "do not book two 5 don't never havent tenth please at seven or"
+    for seed in range(60):
+        words = replace(noise, rate=1)(Utterance(text), Random(seed)).text.split()
+        assert words != text.split() and meaningful.intersection(words) == meaningful.intersection(text.split())
 
 
 def test_voice_reads_like_a_transcript_and_varies_in_strength():

@@ -1,10 +1,12 @@
 import json
 import math
 import os
+import string
 import subprocess
 import sys
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -51,9 +53,23 @@ def test_ten_rows_give_a_model_that_knows_every_row(labels, cli, encoder, tmp_pa
 
 
 def test_large_data_keeps_its_validation_rows_out(encoder, tmp_path):
-    rows = [{"text": f"{row['text']} {number}", "label": row["label"]} for number in range(10) for row in ROWS]
-    record = train(rows, tmp_path / "model", encoder=encoder, steps=10)
-    assert record["validation_rows"] == 108 and record["validation"]["as_given"]["accuracy"] > 0.9
+    """The labels are random, so a model can be right only about the rows that it has seen."""
+    rng = Random(0)
+    rows = [
+        {"text": "".join(rng.choices(string.ascii_lowercase, k=12)), "label": rng.choice("ab")} for _ in range(2000)
+    ]
+    record = train(rows, tmp_path / "model", encoder=encoder, steps=10, noise="none")
+    assert record["validation_rows"] == 100 and record["validation"]["as_given"]["accuracy"] < 0.7
+    assert score(rows, load(tmp_path / "model").predict(rows))["accuracy"] > 0.9
+
+
+def test_the_encoder_and_the_ngrams_each_learn_the_intents(joint):
+    inputs = AutoTokenizer.from_pretrained(joint)([row["text"] for row in ROWS], padding=True, return_tensors="pt")
+    for silenced in ("ngrams", "classifier"):
+        model = AutoModel.from_pretrained(joint)
+        getattr(model, silenced).weight.data.zero_()
+        found = [model.config.id2label[number] for number in model(**inputs).logits.argmax(1).tolist()]
+        assert np.mean([row["label"] == label for row, label in zip(ROWS, found, strict=True)]) > 0.85
 
 
 def test_a_trainer_that_evaluates_gets_unseen_rows(encoder, tmp_path):
@@ -182,6 +198,7 @@ def test_noise_aware_training_learns(loss, parts, encoder, tmp_path):
         noise="none",
         noise_aware=loss,
         bilstm="label" not in parts,
+        variant="ebert+proj" if "label" in parts else None,
         steps=100,
         learning_rate=4e-3,
         validate=False,
@@ -193,7 +210,7 @@ def test_the_demo_compares_both_models_and_writes_its_report(cli, encoder, tmp_p
     out = cli("demo", "-o", tmp_path / "demo", "--encoder", encoder, "--steps", 60).out
     assert "Without noise" in out and "was heard as" in out and str(tmp_path / "demo" / "report.html") in out
     assert "without-noise" in (tmp_path / "demo" / "report.html").read_text()
-    assert json.loads((tmp_path / "demo" / "with-noise" / "config.json").read_text())["training_noise"] == "voice"
+    assert json.loads((tmp_path / "demo" / "with-noise" / "config.json").read_text())["training_mixes"] == ["slots"]
 
 
 def test_the_demo_shows_examples_whose_slot_values_were_heard_first(capsys, tmp_path):
