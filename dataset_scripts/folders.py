@@ -5,7 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from dataset_scripts.corpora.build import stored_configs
-from dataset_scripts.formats import FORMATS, extension, rasa
+from dataset_scripts.formats import FORMATS, extension
+from dataset_scripts.projects import rasa
 from perturbation_aug.errors import UserError
 
 SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
@@ -17,11 +18,13 @@ class Files(list[Path]):
     """The paths that make up one split."""
 
 
-def folder_configs(folder: Path) -> dict[str, dict[str, Files]]:
+def folder_configs(folder: Path, encoding: str | None) -> dict[str, dict[str, Files]]:
     if configs := stored_configs(folder):
         return {name: {split: Files(paths) for split, paths in splits.items()} for name, splits in configs.items()}
-    if (folder / "seq.in").is_file() or rasa.nlu_files(folder):
+    if (folder / "seq.in").is_file():
         return {"default": {"train": Files([folder])}}
+    if nlu := rasa.nlu_splits(folder, encoding):
+        return {"default": {split: Files(paths) for split, paths in nlu.items()}}
     claims: dict[str, list[Path]] = defaultdict(list)
     for path in sorted(folder.glob("[!.]*")):
         if extension(path) in FORMATS or (path / "seq.in").is_file():

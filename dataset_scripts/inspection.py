@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain
 from typing import TypedDict
 
 from dataset_scripts.rows import Located
@@ -35,6 +35,10 @@ def sameness_key(text: str) -> str:
 def too_long(text: str) -> bool:
     """An estimate of the word pieces, which needs no download: a mark or up to eight Latin letters make one."""
     return len(text) > MAX_TOKENS and len(re.findall(r"[A-Za-z]{1,8}|[0-9]{1,3}|\S", text)) > MAX_TOKENS
+
+
+def finding(kind: str, examples: list[str]) -> Finding:
+    return {"kind": kind, "count": len(examples), "message": _MESSAGES[kind], "examples": examples[:_SHOWN]}
 
 
 def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]]) -> Inspection:
@@ -75,11 +79,7 @@ def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]])
             found["leaks"].append(f"{place}: {row['text'][:80]}")
         if labels and "label" in row and row["label"] not in labels:
             found["unseen_labels"].append(f"{place}: {row['label']}")
-    findings: list[Finding] = [
-        {"kind": kind, "count": len(found[kind]), "message": message, "examples": list(islice(found[kind], _SHOWN))}
-        for kind, message in _MESSAGES.items()
-        if found[kind]
-    ]
+    findings = [finding(kind, found[kind]) for kind in _MESSAGES if found[kind]]
     return {
         "rows": total,
         "labels": dict(labels.most_common()),
@@ -101,6 +101,8 @@ _MESSAGES = {
     "leaks": "Test or validation rows that also occur in training; they flatter the score",
     "unseen_labels": "Test or validation rows with a label that training lacks",
     "rare_labels": f"Rare labels or slots, with fewer than {RARE} examples",
+    "alike_values": "Entries of a list that sound alike; a recogniser may give one for the other",
+    "unlisted_values": "Slot values that no list holds, or that cannot be read as their type",
     "duplicates": "Duplicate rows, apart from case and punctuation",
     "too_long": "Rows too long for the model; it reads only their start",
     "unlabelled": "Rows with no label; if a column holds it, name that with --label-column",

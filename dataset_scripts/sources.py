@@ -13,7 +13,9 @@ from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs
 from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.parquet import with_class_names
 from dataset_scripts.outputs import refuse_same
+from dataset_scripts.projects import Project, open_project
 from dataset_scripts.rows import Located, ReadOptions, checked_with_places
+from dataset_scripts.values import Values, offered_values
 from perturbation_aug.errors import UserError, quoted, unknown
 from perturbation_aug.rows import Json, Row
 
@@ -43,6 +45,7 @@ class Source:
         self.options = ReadOptions(text_column, label_column, encoding)
         self.default_split = "train"
         self._picks: list[str] = []
+        self._projects: dict[tuple[object, ...], Project | None] = {}
         if isinstance(data, str | os.PathLike):
             self.data = self.name = os.fspath(data)
             if not os.path.exists(self.name) and re.fullmatch(r".{2,}?(:[\w+-]+){1,2}", self.name):
@@ -79,6 +82,19 @@ class Source:
 
     def located(self) -> Iterator[Located]:
         return self._located(self._chosen_split())
+
+    def values(self, rows: Iterable[Row]) -> Values:
+        """The slot values that the data offers. `rows` are its own, which the caller has read already."""
+        project = self._project(self._chosen_split())
+        return offered_values(project.values if project else {}, rows)
+
+    def _project(self, split: Json) -> Project | None:
+        if not isinstance(split, Files):
+            return None
+        key = (*((path, path.stat().st_mtime_ns) for path in split), self.options)
+        if key not in self._projects:
+            self._projects[key] = open_project(split, self.options)
+        return self._projects[key]
 
     def refuse_as_output(self, output: Path) -> None:
         """Stop where writing `output` would replace a file that these rows come from."""
@@ -118,6 +134,8 @@ class Source:
         yield from rows
 
     def _records(self, split: Json, called: str) -> Iterator[Located]:
+        if project := self._project(split):
+            return iter(project.records)
         if isinstance(split, Files):
             return (record for path in split for record in read_path(path, self.options))
         if callable(split):
@@ -141,10 +159,14 @@ class Source:
         if not isinstance(self.data, str):
             return self.data if isinstance(self.data, Mapping) else {self.split or "train": self.data}
         path = Path(self.data)
-        if self.data in CORPORA and not path.is_file() and not (path.is_dir() and folder_configs(path)):
+        if (
+            self.data in CORPORA
+            and not path.is_file()
+            and not (path.is_dir() and folder_configs(path, self.options.encoding))
+        ):
             return self._pick_config(CORPORA[self.data].configs)
         if path.is_dir():
-            if configs := folder_configs(path):
+            if configs := folder_configs(path, self.options.encoding):
                 return self._pick_config(configs)
             raise UserError(
                 f"{path} holds no data.\n"

@@ -1,9 +1,7 @@
 """What was said against what was heard: word errors, which words stand for which, and where the slots went."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from random import Random
 
 from rapidfuzz.distance import Levenshtein
 
@@ -12,17 +10,13 @@ from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.languages.phones import CODE, graded
 from perturbation_aug.utterance import Slot, Utterance
 
-
-def spoken_words(text: str, language: Language, rng: Random | None = None) -> list[str]:
-    return " ".join(language.say(word, rng) for word in text.split()).split()
+MOST_READINGS = 24
 
 
 def word_errors(said: str, heard: str, language: Language) -> tuple[int, int]:
-    """Word edits, and words said. Case and punctuation are no errors, and a number counts in its nearest reading."""
-    draws = [Random(seed) for seed in range(24)] if re.search(r"\d:\d|\d{4}", said) else []
-    transcript = spoken_words(heard, language)
-    readings = (spoken_words(said, language, rng) for rng in (None, *draws))
-    return min((Levenshtein.distance(reading, transcript), len(reading)) for reading in readings)
+    """Word edits, and words said. Case and punctuation are no errors, and numbers count in their nearest readings."""
+    meant, written = ([text.split() for text in language.readings(side, MOST_READINGS)] for side in (said, heard))
+    return min((Levenshtein.distance(left, right), len(left)) for left in meant for right in written)
 
 
 def word_error_rate(logs: Iterable[tuple[str, str]], language: Language = ENGLISH) -> float:

@@ -8,14 +8,34 @@ Json: TypeAlias = Any
 Record = dict[str, Json]
 
 
+# An id from a list, a typed value, or None where nothing is near.
+Resolved = str | float | None
+
+
+class Alternative(TypedDict):
+    resolved: str
+    score: float
+
+
 class Span(TypedDict):
-    """A slot as a row holds it. Offsets are in code points, and `value` is the text between them."""
+    """A slot as a row holds it. Offsets are in code points, and `value` is the text between them.
+
+    In a test row, a slot may have nothing but `name` and `resolved`; `placed` tells such rows apart.
+    """
 
     name: str
     start: int
     end: int
     value: NotRequired[str]
     score: NotRequired[float]
+    resolved: NotRequired[Resolved]
+    alternatives: NotRequired[list[Alternative]]
+
+
+class Command(TypedDict):
+    label: str | None
+    score: NotRequired[float]
+    slots: list[Span]
 
 
 class Row(TypedDict):
@@ -24,8 +44,14 @@ class Row(TypedDict):
     text: str
     label: NotRequired[str]
     slots: NotRequired[list[Span]]
+    commands: NotRequired[list[Command]]
     nbest: NotRequired[list[str]]
     reference: NotRequired[str]
     voice: NotRequired[str]
     source: NotRequired[int | str]
     noise: NotRequired[str]
+
+
+def placed(row: Row) -> bool:
+    """Whether the row is annotated for slots, and says where each one is."""
+    return row.get("slots") is not None and all("start" in slot for slot in row["slots"])

@@ -1,7 +1,7 @@
 """An utterance, its words, and the edits that carry slots along."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -54,14 +54,18 @@ Edit = Replace | Insert | Delete
 
 @dataclass(frozen=True)
 class Utterance:
-    """Text with sorted, non-overlapping slots, each of which covers at least one word."""
+    """Text with sorted, non-overlapping slots, each of which covers at least one word.
+
+    `swapped` numbers the slots that now mean something else, so that what a row says they resolve to no longer holds.
+    """
 
     text: str
     slots: tuple[Slot, ...] = ()
+    swapped: frozenset[int] = field(default=frozenset(), compare=False)
 
     @classmethod
     def from_row(cls, row: Row) -> "Utterance":
-        slots = (Slot(slot["name"], slot["start"], slot["end"]) for slot in row.get("slots") or ())
+        slots = (Slot(slot["name"], slot["start"], slot["end"]) for slot in row.get("slots") or () if "start" in slot)
         return cls(row["text"], tuple(sorted(slots, key=lambda slot: slot.start)))
 
     @property
@@ -76,13 +80,20 @@ class Utterance:
             made["nbest"] = [self.text]  # the old hypotheses would give the old text away
         if row.get("slots") is None:
             return made
-        made["slots"] = slots = self.spans
-        old = sorted(row["slots"], key=lambda slot: slot["start"])
+        if self.swapped:
+            made.pop("commands", None)
+        slots = self.spans
+        old = sorted((slot for slot in row["slots"] if "start" in slot), key=lambda slot: slot["start"])
         if len(slots) >= len(old):  # no slot was lost, so each keeps its other fields
             for at, before in enumerate(old):
-                slots[at] = before | slots[at]
-                if before.get("value") == row["text"][before["start"] : before["end"]]:
-                    slots[at]["value"] = self.value(self.slots[at])
+                slots[at] = slot = before | slots[at]
+                if at in self.swapped:
+                    slot.pop("resolved", None)
+                if "value" in slot and (
+                    at in self.swapped or slot["value"] == row["text"][before["start"] : before["end"]]
+                ):
+                    slot["value"] = self.value(self.slots[at])
+        made["slots"] = slots + [slot for slot in row["slots"] if "start" not in slot]
         return made
 
     @cached_property
@@ -110,7 +121,7 @@ class Utterance:
     def followed_by(self, other: "Utterance") -> "Utterance":
         shift = len(self.text) + 1
         moved = tuple(Slot(slot.name, slot.start + shift, slot.end + shift) for slot in other.slots)
-        return Utterance(f"{self.text} {other.text}", self.slots + moved)
+        return Utterance(f"{self.text} {other.text}", self.slots + moved, self.swapped)
 
     def apply(self, edits: Iterable[Edit]) -> "Utterance":
         """Make all edits at once; each refers to this utterance's words. Of two edits to a word, the later wins."""
@@ -159,7 +170,9 @@ class Utterance:
             gap = ""
         if len(texts) in inserts:
             text += (" " if text else "") + " ".join(inserts[len(texts)])
-        return Utterance(text, tuple(Slot(slot.name, *spans[number]) for number, slot in enumerate(self.slots)))
+        return Utterance(
+            text, tuple(Slot(slot.name, *spans[number]) for number, slot in enumerate(self.slots)), self.swapped
+        )
 
     def _inside_word(self, offset: int) -> bool:
         return self.text[offset - 1 : offset + 1].isalpha()

@@ -11,7 +11,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from perturbation_aug.rows import Row
+from perturbation_aug.rows import Command, Row
 from perturbation_aug.speech.round_trip import RoundTrip
 
 FOLDER = Path(__file__).parents[1] / "embrace_bert" / "demo"
@@ -27,6 +27,9 @@ VALUES = {
     "item": "milk|eggs|coffee|paper towels|orange juice|bread|batteries|apples|olive oil|toothpaste",
     "person": "Mom|David|Sarah|my brother|Doctor Patel|Emma|the dentist|Michael|Grandpa|Laura",
 }
+
+TYPES = {"time": "time", "people": "number"}
+RESOLVED = {"8 am": "08:00", "noon": "12:00", "5 pm": "17:00", "7 am": "07:00", "two": 2, "four": 4}
 
 # Every third phrasing of an intent is kept for the test rows.
 PHRASINGS = {
@@ -128,9 +131,27 @@ def clean_rows(test: bool, draws: int) -> list[Row]:
     return list({row["text"]: row for row in rows}.values())
 
 
+def command(row: Row) -> Command:
+    """What a clean row asks for. It is worked out here, and not by the code that it is there to test."""
+    slots = []
+    for slot in row["slots"]:
+        words = row["text"][slot["start"] : slot["end"]]
+        plain = int(words) if words.isdigit() else words.zfill(5) if ":" in words else words
+        slots.append({"name": slot["name"], "resolved": RESOLVED.get(words, plain)})
+    return {"label": row["label"], "slots": slots}
+
+
+def values() -> dict[str, str | list[str]]:
+    return {slot: TYPES.get(slot) or names.split("|") for slot, names in VALUES.items()}
+
+
 def main() -> None:
     piper, espeak = RoundTrip.through("piper", "sphinx"), RoundTrip.through("espeak", "sphinx")
-    spoken = [(espeak if index % 3 == 2 else piper)(row, index) for index, row in enumerate(clean_rows(True, 7))]
+    spoken = [
+        (espeak if index % 3 == 2 else piper)(row, index) | {"commands": [command(row)]}
+        for index, row in enumerate(clean_rows(True, 7))
+    ]
+    (FOLDER / "values.json").write_text(json.dumps(values(), indent=1) + "\n", encoding="utf-8")
     for name, rows in (("train", clean_rows(False, 3)), ("test", spoken)):
         (FOLDER / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
 

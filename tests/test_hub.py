@@ -52,8 +52,10 @@ print(json.dumps(found))
 
 
 def rounded(predictions):
+    """What a pipeline gives of them."""
+    own = ("text", "label", "score", "slots", "truncated")
     return json.loads(
-        json.dumps([{key: value for key, value in row.items() if key != "nbest"} for row in predictions]),
+        json.dumps([{key: value for key, value in row.items() if key in own} for row in predictions]),
         parse_float=lambda text: pytest.approx(float(text), abs=1e-4),
     )
 

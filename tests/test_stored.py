@@ -24,12 +24,24 @@ def stored(request, tmp_path):
     return tmp_path
 
 
+def corrected(slots):
+    """Version 1 let a slot end in the sentence's punctuation, or be nothing else."""
+    for slot in slots:
+        if value := slot["value"].rstrip(".?:"):
+            yield slot | {"value": value, "end": slot["start"] + len(value)}
+
+
 def test_every_format_opens_whole(stored):
     expected = json.loads(
         (stored / "expected.json").read_text(), parse_float=lambda text: pytest.approx(float(text), abs=1e-3)
     )
     for name in ("checkpoint", "tagger", "export", "int8"):
-        assert load(stored / name).predict(expected["rows"]) == expected[name]
+        found = load(stored / name).predict(expected["rows"])
+        assert [{field: row[field] for field in old} for row, old in zip(found, expected[name], strict=True)] == [
+            old | {"slots": list(corrected(old["slots"]))} for old in expected[name]
+        ]
+        first = load(stored / name, values={"time": "time"}).predict("Set an alarm for 20:15.")
+        assert "20:15" in [slot.get("resolved") for slot in first["slots"]]
     assert list(Source(stored / "corpus")) == expected["rows"]
     assert (
         Counter(row["text"] for row in augment(["Call Mom"], str(stored / "channel.json"), copies=20))["fall mom"] > 15

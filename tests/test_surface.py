@@ -14,11 +14,12 @@ READING = "--config --split --text-column --label-column --encoding"
 FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
-    "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter",
-    "predict": f"{READING} --input --json --min-score",
-    "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under",
+    "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
+    "--values",
+    "predict": f"{READING} --input --json --min-score --values --now",
+    "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values --now",
     "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder",
-    "check": f"{READING} --test --json",
+    "check": f"{READING} --test --json --values",
     "convert": f"{READING} -o --output --tags --drop",
     "corpus": "-o --output",
     "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc",
@@ -29,8 +30,8 @@ FLAGS = {
 }
 SIGNATURES = {
     "train": "data output settings",
-    "load": "model",
-    "evaluate": "model data baseline train noise transcripts html seed",
+    "load": "model values",
+    "evaluate": "model data baseline train noise transcripts html seed values now",
     "augment": "data noise copies seed num_proc checkpoint filter encoder",
     "transcribe": "data output speaker recogniser voices num_proc seed",
     "export": "model output int8 data",
@@ -67,9 +68,9 @@ def test_the_names_and_their_signatures():
     offered = {name: getattr(package, name) for package in (embrace_bert, perturbation_aug) for name in package.__all__}
     assert offered.keys() == SIGNATURES.keys() | CLASSES
     assert {name: parameters(offered[name]) for name in SIGNATURES} == SIGNATURES
-    assert parameters(Predictor.predict) == "self inputs min_score"
+    assert parameters(Predictor.predict) == "self inputs min_score values now"
     assert parameters(Transform) == "copies seed id_column tag_names"
     assert parameters(Recipe) == (
         "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
-        "noise_aware_weight checkpoint filter quote_examples"
+        "noise_aware_weight checkpoint filter quote_examples values"
     )

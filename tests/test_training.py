@@ -18,7 +18,6 @@ from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 
 from embrace_bert import Source, TrainingJob, UserError, augment, load, train
 from embrace_bert.checkpoint.record import public_name
-from embrace_bert.cli.commands import demo
 from embrace_bert.demo import SAMPLE
 from embrace_bert.metrics.scoring import score
 from embrace_bert.training.calibration import best_scale
@@ -211,17 +210,6 @@ def test_the_demo_compares_both_models_and_writes_its_report(cli, encoder, tmp_p
     assert "Without noise" in out and "was heard as" in out and str(tmp_path / "demo" / "report.html") in out
     assert "without-noise" in (tmp_path / "demo" / "report.html").read_text()
     assert json.loads((tmp_path / "demo" / "with-noise" / "config.json").read_text())["training_mixes"] == ["slots"]
-
-
-def test_the_demo_shows_examples_whose_slot_values_were_heard_first(capsys, tmp_path):
-    rows = [
-        {"reference": "To Boston", "text": f"to {city}", "slots": [{"name": "city", "start": 3, "end": 9}]}
-        for city in ("busted", "boston")
-    ]
-    report = {"conditions": {"as_given": {"rows": 2, "word_error_rate": 0.25, "baseline": {}}}}
-    demo.show(report, {"with-noise": [], "without-noise": [[row] * 3 for row in rows]}, tmp_path)
-    out = capsys.readouterr().out
-    assert 'city="boston"' in out and "busted" not in out
 
 
 def test_an_unknown_setting_is_named_with_the_known_ones(tmp_path):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from strategies import utterances
 
 from perturbation_aug.bio import from_tags, to_tags
-from perturbation_aug.languages.en.speaking import say
+from perturbation_aug.languages import ENGLISH
 from perturbation_aug.utterance import Delete, Insert, Replace, Slot, Utterance
 
 
@@ -60,7 +60,19 @@ def test_every_tag_scheme_reads_alike(tags):
     [
         ("19:45", "nineteen forty five"),
         ("9:05,", "nine oh five"),
-        ("$1,200.50", "twelve hundred point five zero dollars"),
+        ("$5.99", "five dollars and ninety nine cents"),
+        ("$1", "one dollar"),
+        ("$5 million", "five million dollars"),
+        ("10,000,000", "ten million"),
+        ("911", "nine one one"),
+        ("415-555-0123", "four one five five five five zero one two three"),
+        ("1/2 cup", "half cup"),
+        ("80s", "eighties"),
+        ("7.30pm", "seven thirty pm"),
+        ("2024-03-05", "march fifth twenty twenty four"),
+        (".5", "point five"),
+        ("-$5", "minus five dollars"),
+        ("−5", "minus five"),
         ("21st", "twenty first"),
         ("40th", "fortieth"),
         ("007", "zero zero seven"),
@@ -71,15 +83,15 @@ def test_every_tag_scheme_reads_alike(tags):
     ],
 )
 def test_words_as_spoken(written, said):
-    assert say(written) == said
+    assert ENGLISH.say(written) == said
 
 
 def test_a_time_never_gets_the_wrong_half_of_the_day():
-    assert {say("7:00pm", Random(seed)) for seed in range(40)} == {"seven o'clock pm", "seven pm"}
+    assert {ENGLISH.say("7:00pm", Random(seed)) for seed in range(40)} == {"seven o'clock pm", "seven pm"}
 
 
 def test_a_time_has_several_readings():
-    assert {say("19:45", Random(seed)) for seed in range(40)} == {
+    assert {ENGLISH.say("19:45", Random(seed)) for seed in range(40)} == {
         "nineteen forty five",
         "seven forty five p m",
         "quarter to eight",

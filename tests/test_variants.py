@@ -113,7 +113,7 @@ def test_embracement_probabilities_skip_padding(model, tokenize):
 @pytest.mark.parametrize("attentive", [False, True])
 def test_sampling_frequencies_match_the_probabilities(attentive):
     torch.manual_seed(0)
-    tokens = (torch.arange(4.0) / 4).copy_of(1, 4, 1).expand(500, 4, 64)
+    tokens = (torch.arange(4.0) / 4).view(1, 4, 1).expand(500, 4, 64)
     mask = torch.tensor([[True, True, True, False]]).expand(500, 4)
     embraced, probabilities = Embracement(64, attentive)(torch.ones(500, 64), tokens, mask, sample=True)
     torch.testing.assert_close(

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, rasa, seq_folder, xlsx
+from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, seq_folder, xlsx, yaml_files
 from dataset_scripts.outputs import check_file, check_folder, whole_file, whole_folder
 from dataset_scripts.rows import Located, ReadOptions
 from perturbation_aug.bio import is_tag, to_tags
@@ -35,6 +35,14 @@ def _read_by_looks(path: Path, options: ReadOptions) -> Iterator[Located]:
     return lines.read(path, options)
 
 
+def _not_a_project(path: Path, options: ReadOptions) -> Iterator[Located]:
+    yaml_files.documents(path, options.encoding)
+    raise UserError(
+        f'{path} has no "nlu:" section.\n'
+        "  Give the file with the examples, usually data/nlu.yml, or the project's folder."
+    )
+
+
 _CONLL = Format(conll.read, conll.write, has_columns=False)
 _JSONL = Format(json_rows.read_lines, json_rows.write_lines)
 _SEQ_FOLDER = Format(seq_folder.read, seq_folder.write, has_columns=False)
@@ -48,8 +56,8 @@ FORMATS = {
     ".conll": _CONLL,
     ".bio": _CONLL,
     ".iob": _CONLL,
-    ".yml": Format(rasa.read),
-    ".yaml": Format(rasa.read),
+    ".yml": Format(_not_a_project),
+    ".yaml": Format(_not_a_project),
     ".xlsx": Format(xlsx.read),
     ".txt": Format(_read_by_looks),
 }
@@ -61,7 +69,7 @@ def extension(path: Path) -> str:
 
 def read_path(path: Path, options: ReadOptions) -> Iterator[Located]:
     if path.is_dir():
-        return seq_folder.read(path, options) if (path / "seq.in").is_file() else rasa.read(path, options)
+        return seq_folder.read(path, options)
     if extension(path) in (".xls", ".ods", ".numbers", ".zip"):
         raise UserError(f"{path} is in a format that cannot be read.\n  Save it as .xlsx or .csv.")
     if not path.is_file():

@@ -70,13 +70,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
 def _unwrap(record: Json, place: str, options: ReadOptions) -> Iterator[Located]:
     names = {*ALIASES["text"], *ALIASES["tokens"], fold(options.text_column or "text")}
     if isinstance(record, dict) and not names.intersection(map(fold, record)):
-        inner = record.get("rasa_nlu_data", record)
-        lists = (
-            {key: value for key, value in inner.items() if isinstance(value, list) and value}
-            if isinstance(inner, dict)
-            else {}
-        )
-        rows = lists.get("common_examples") or (next(iter(lists.values())) if len(lists) == 1 else None)
+        lists = [value for value in record.values() if isinstance(value, list) and value]
+        rows = lists[0] if len(lists) == 1 else None
         if rows and isinstance(rows[0], dict) and names.intersection(map(fold, rows[0])):
             yield from ((f"{place}, row {number}", row) for number, row in enumerate(rows, 1))
             return

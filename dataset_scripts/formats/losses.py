@@ -18,9 +18,9 @@ def exact_tags(row: Row, format_name: str, number: int) -> tuple[list[str], list
     """Give the row's tokens and tags, where these say all that its slots say."""
     utterance = Utterance.from_row(row)
     for slot in row.get("slots") or ():
-        value = row["text"][slot["start"] : slot["end"]]
         if own := slot.keys() - {"name", "start", "end"}:
             raise cannot_hold(format_name, number, f"a slot's {quoted(sorted(own))}")
+        value = row["text"][slot["start"] : slot["end"]]
         if value != value.strip() or slot["name"].split() != [slot["name"]]:
             raise cannot_hold(
                 format_name, number, f'the spaces in the name or at the edge of the slot "{slot["name"]}"'

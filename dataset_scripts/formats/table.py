@@ -94,6 +94,8 @@ def _record(header: list[str], cells: list[str], columns: dict[str, str], place:
                 record[columns[part]] = None
             elif part in ("slots", "nbest") or (part != "reference" and "tokens" in columns and "tags" in columns):
                 record[columns[part]] = _list_cell(cell, part, place)
+    if record.get(columns.get("commands", ""), "").startswith(("[]", "[{")):
+        record[columns["commands"]] = _list_cell(record[columns["commands"]], "commands", place)
     if (
         record.get(columns.get("slots", ""))
         and "text" in columns

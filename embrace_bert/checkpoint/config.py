@@ -22,6 +22,7 @@ class StoredConfig(TypedDict):
     id2label: dict[str, str]
     slot_names: list[str] | None
     split_words: bool
+    marked_words: NotRequired[list[str] | None]
     max_tokens: int
     nbest_separator: str | None
     training_noise: NotRequired[str]

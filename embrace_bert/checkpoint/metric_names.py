@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 METRICS = {
+    "command_accuracy": "Commands",
     "accuracy": "Accuracy",
     "macro_f1": "Macro F1",
     "slot_f1": "Slot F1",

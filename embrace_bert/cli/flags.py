@@ -51,3 +51,11 @@ def new_command(
     if seed:
         command.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same result (default: 0)")
     return command
+
+
+def add_values(command: ArgumentParser, now: bool = False) -> None:
+    command.add_argument("--values", metavar="FILE", help="YAML or JSON with a type or a list of names for each slot")
+    if now:
+        command.add_argument(
+            "--now", metavar="DATE", help="the day that dates count from, as 2025-03-31 (default: today)"
+        )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from embrace_bert.quiet import printable
-from embrace_bert.understanding.prediction import Prediction
+from embrace_bert.understanding.prediction import Prediction, described
 
 
 def say(text: str = "") -> None:
@@ -28,7 +28,14 @@ def wrote(rows: int, output: Path) -> None:
     say(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {output}.")
 
 
-def meaning(row: Prediction, score: bool = False) -> str:
-    parts = [(row["label"] or "(no label)") + (f" ({row['score']:.2f})" if score else "")] if "label" in row else []
-    parts += [f'{slot["name"]}="{row["text"][slot["start"] : slot["end"]]}"' for slot in row.get("slots", ())]
+def meaning(row: Prediction) -> str:
+    """The best guess, with what each slot resolved to, and the commands where they say something else."""
+    parts = [f"{row['label'] or '(no label)'} ({row['score']:.2f})"] if "label" in row else []
+    for slot in row.get("slots", ()):
+        resolved = "" if "resolved" not in slot else f" [{'?' if slot['resolved'] is None else slot['resolved']}]"
+        parts.append(f'{slot["name"]}="{slot["value"]}"{resolved}')
+    if row.get("declined"):
+        parts.append(f"=> no action: {row['declined']}")
+    elif len(row.get("commands", ())) > 1:
+        parts.append(f"=> {'; '.join(map(described, row['commands']))}")
     return " ".join(parts) or "(no slots)"

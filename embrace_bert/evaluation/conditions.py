@@ -33,7 +33,7 @@ class Condition:
 
 
 def _as_meant(row: Row) -> Row:
-    meant = cast(Row, {name: value for name, value in row.items() if name in ("text", "label", "slots")})
+    meant = cast(Row, {name: value for name, value in row.items() if name in ("text", "label", "slots", "commands")})
     if "reference" not in row:
         return meant
     if row.get("slots"):

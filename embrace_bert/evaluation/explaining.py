@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -14,10 +15,11 @@ from embrace_bert.evaluation.results import (
     Loss,
     Mishearing,
 )
+from embrace_bert.metrics.commands import commands_of
 from embrace_bert.metrics.scoring import Tally, f1, spans
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.languages import ENGLISH
-from perturbation_aug.rows import Row
+from perturbation_aug.rows import Row, placed
 from perturbation_aug.utterance import Utterance
 
 TOP = 10
@@ -69,7 +71,7 @@ def _scores_by_name(rows: Sequence[Row], predictions: Sequence[Prediction]) -> t
     for row, prediction in zip(rows, predictions, strict=True):
         if "label" in row and "label" in prediction:
             intents[row["label"]].append(row["label"] == prediction["label"])
-        if row.get("slots") is not None and "slots" in prediction:
+        if placed(row) and "slots" in prediction:
             matched.update(slot.name for slot in spans(row) & spans(prediction))
             gold.update(slot.name for slot in spans(row))
             found.update(slot.name for slot in spans(prediction))
@@ -134,12 +136,12 @@ def explain(
 ) -> Explanation:
     """`clean` holds the rows as they were meant and the predictions for those, where the rows are noisy."""
     tally = Tally.of(rows, predictions)
-    wrong = tally.scored & ~tally.right
-    flipped = wrong & (Tally.of(*clean).right if clean else False)
+    wrong = tally.failed
+    flipped = wrong & (~Tally.of(*clean).failed if clean else False)
     kinds = Counter(
         kind
         for row, found in zip(rows, predictions, strict=True)
-        if row.get("slots") is not None and "slots" in found
+        if placed(row) and "slots" in found
         for kind in slot_errors(row, found)
     )
     intents, slots = _scores_by_name(rows, predictions)
@@ -156,8 +158,8 @@ def explain(
             {
                 "row": at + 1,
                 "clean": _annotation(clean[0][at]) if clean else None,
-                "given": _annotation(rows[at]),
-                "predicted": _annotation(predictions[at]),
+                "given": _annotation(rows[at], tally.with_commands[at]),
+                "predicted": _annotation(predictions[at], tally.with_commands[at]),
                 "right_when_clean": bool(flipped[at]),
             }
             for at in shown
@@ -165,6 +167,9 @@ def explain(
     }
 
 
-def _annotation(row: Row | Prediction) -> Annotation:
+def _annotation(row: Row | Prediction, with_commands: bool = False) -> Annotation:
     slots = tuple(sorted(spans(row), key=lambda slot: slot.start))
-    return {"text": row["text"], "label": row.get("label"), "slots": Utterance(row["text"], slots).spans}
+    shown: Annotation = {"text": row["text"], "label": row.get("label"), "slots": Utterance(row["text"], slots).spans}
+    if with_commands:
+        shown["commands"], shown["declined"] = commands_of(row) or [], cast(Prediction, row).get("declined")
+    return shown

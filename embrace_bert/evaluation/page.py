@@ -18,6 +18,7 @@ from embrace_bert.evaluation.results import (
     Report,
 )
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
+from embrace_bert.understanding.prediction import described
 from perturbation_aug.rows import Span
 
 # For each slot or gap between slots: the slot's name, and its pieces with whether they were misheard.
@@ -67,7 +68,13 @@ def write_page(report: Report, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"percent": percent, "points": points, "lines": _lines, "breakable": _breakable}
+    templates.filters |= {
+        "percent": percent,
+        "points": points,
+        "lines": _lines,
+        "described": described,
+        "breakable": _breakable,
+    }
     page = templates.get_template("page.html.jinja").render(
         report,
         plot=layout(report),

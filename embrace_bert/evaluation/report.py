@@ -13,6 +13,7 @@ import numpy as np
 
 from dataset_scripts.outputs import check_file
 from dataset_scripts.sources import Data, Source
+from dataset_scripts.values import GivenValues, read_values
 from embrace_bert.evaluation.candidate import Candidate, Model
 from embrace_bert.evaluation.conditions import Condition, conditions
 from embrace_bert.evaluation.explaining import explain
@@ -23,6 +24,8 @@ from embrace_bert.evaluation.results import (
     Result,
 )
 from embrace_bert.evaluation.verdict import summarise
+from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
+from embrace_bert.inference.predictor import Now
 from embrace_bert.metrics.scoring import Tally, bootstrap_weights, calibration_error, interval, recovery_rate
 from perturbation_aug.alignment import word_errors
 from perturbation_aug.errors import UserError, quoted
@@ -42,6 +45,8 @@ def evaluate(
     transcripts: Sequence[Data] = (),
     html: str | Path | None = None,
     seed: int = 0,
+    values: GivenValues | None = None,
+    now: Now | None = None,
 ) -> Report:
     """Score `model` on `data` as given, under simulated `noise`, and on further files of real `transcripts`.
 
@@ -53,11 +58,15 @@ def evaluate(
     if html is not None:
         check_file(Path(html))
     source = Source.of(data, "test")
-    rows = list(source)
+    given = None if values is None else read_values(values)
+    rows = list(map(_with_label, source))
     files: dict[str, list[Row]] = {}
     for further in (Source.of(name, "test") for name in transcripts):
-        files[_unused(Path(further.name).name.partition(".")[0], files)] = list(further)
+        files[_unused(Path(further.name).name.partition(".")[0], files)] = list(map(_with_label, further))
     scored, other = Candidate(model, train), None if baseline is None else Candidate(baseline, train)
+    scored.predictor = scored.predictor.adjusted(given, now)
+    if other is not None and isinstance(other.predictor, CheckpointPredictor):
+        other.predictor = other.predictor.adjusted(given, now)
     results: dict[str, Result] = {}
     for condition in conditions(rows, [noise] if isinstance(noise, str) else noise, files, seed):
         results[_unused(condition.name, results)] = _score(condition, scored, other)
@@ -85,6 +94,14 @@ def evaluate(
 
         write_page(report, Path(html))
     return report
+
+
+def _with_label(row: Row) -> Row:
+    """A row with one command has that command's intent."""
+    commands = row.get("commands") or []
+    if "label" not in row and len(commands) == 1 and commands[0]["label"] is not None:
+        return row | {"label": commands[0]["label"]}
+    return row
 
 
 def _unused(name: str, taken: Collection[str]) -> str:
@@ -123,7 +140,7 @@ def _score(condition: Condition, model: Candidate, other: Candidate | None) -> R
         result["word_error_rate"], result["intervals"]["word_error_rate"] = _word_error_rate(clean, rows)
         result["on_clean"] = Tally.of(clean, model(clean)).metrics()
     if other is not None:
-        result["baseline"] = _compare(condition, metrics, samples, other)
+        result["baseline"] = _compare(condition, metrics, samples, other, model.predictor.slot_names)
     noisy = clean is not None and condition.noise != "none"
     return result | {"explanation": explain(rows, predictions, (clean, model(clean)) if clean and noisy else None)}
 
@@ -140,13 +157,18 @@ def _word_error_rate(clean: list[Row], rows: list[Row]) -> tuple[float, list[flo
 
 
 def _compare(
-    condition: Condition, metrics: dict[str, float], samples: dict[str, np.ndarray], other: Candidate
+    condition: Condition,
+    metrics: dict[str, float],
+    samples: dict[str, np.ndarray],
+    other: Candidate,
+    slot_names: Sequence[str] | None,
 ) -> Comparison:
     tally = Tally.of(condition.rows, other(condition.rows))
     theirs, their_samples = tally.metrics(), tally.resampled()
     shared = [name for name in metrics if name in theirs]
-    if set(theirs) != set(metrics) and "utterance_accuracy" in shared:
-        shared.remove("utterance_accuracy")  # a whole utterance means more for one than for the other
+    if set(theirs) != set(metrics) or other.predictor.slot_names == [] != slot_names:
+        # A whole utterance or command means more for the one that finds slots.
+        shared = [name for name in shared if name not in ("utterance_accuracy", "command_accuracy")]
     if not shared:
         raise UserError(
             f"the baseline {other.name} and the model predict different things, so they cannot be compared."

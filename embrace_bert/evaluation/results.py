@@ -2,13 +2,14 @@
 
 from typing import NotRequired, TypedDict
 
-from perturbation_aug.rows import Span
+from perturbation_aug.rows import Command, Span
 
 Metrics = dict[str, float]
 Intervals = dict[str, list[float]]
 
 
 class Figures(TypedDict, total=False):
+    command_accuracy: float
     accuracy: float
     macro_f1: float
     slot_f1: float
@@ -39,6 +40,8 @@ class Annotation(TypedDict):
     text: str
     label: str | None
     slots: list[Span]
+    commands: NotRequired[list[Command]]
+    declined: NotRequired[str | None]
 
 
 class Failure(TypedDict):

@@ -10,7 +10,13 @@ from embrace_bert.evaluation.results import (
 )
 from perturbation_aug.errors import UserError, unknown
 
-PHRASES = {"accuracy": "accuracy", "slot_f1": "slot F1", "utterance_accuracy": "whole-utterance accuracy"}
+PHRASES = {
+    "command_accuracy": "command accuracy",
+    "accuracy": "accuracy",
+    "slot_f1": "slot F1",
+    "utterance_accuracy": "whole-utterance accuracy",
+}
+_DEFAULT_GATES = ("accuracy", "slot_f1", "utterance_accuracy", "command_accuracy")
 
 
 def percent(value: float | None, digits: int = 1) -> str:
@@ -28,7 +34,7 @@ def summarise(conditions: Mapping[str, Result], baseline: str | None) -> tuple[s
     """
     given = conditions["as_given"]
     offered = [name for name in PHRASES if name in given.get("baseline", given)]
-    metric = "utterance_accuracy" if len(offered) == 3 else offered[0]
+    metric = "utterance_accuracy" if offered == ["accuracy", "slot_f1", "utterance_accuracy"] else offered[0]
     scored = {name: result for name, result in conditions.items() if metric in result}
     real = [name for name, result in scored.items() if result["noise"] == "real"]
     focus = min(
@@ -77,9 +83,7 @@ def failed_gates(report: Report, gates: Sequence[tuple[str, str | None, float]])
         if condition not in report["conditions"]:
             raise unknown("condition", condition, report["conditions"])
         result = figures(report["conditions"][condition])
-        metric = metric or (
-            "accuracy" if "accuracy" in result else "slot_f1" if "slot_f1" in result else "utterance_accuracy"
-        )
+        metric = metric or next(name for name in _DEFAULT_GATES if name in result)
         if metric not in result:
             raise UserError(
                 f"{metric} was not measured, because the model or the data lacks that part.\n"

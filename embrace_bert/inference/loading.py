@@ -2,14 +2,26 @@
 
 from pathlib import Path
 
+from dataset_scripts.values import GivenValues, read_values
 from embrace_bert.checkpoint.config import OUR_MODELS, read_config
-from embrace_bert.inference.predictor import Backend, CheckpointPredictor, Predictor
+from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
+from embrace_bert.inference.outputs import Backend
+from embrace_bert.inference.predictor import Predictor
+from embrace_bert.understanding.knowledge import Knowledge
 from perturbation_aug.errors import UserError
 from perturbation_aug.pretrained import loading, model_folder
 
 
-def load(model: str | Path) -> Predictor:
-    """Open a checkpoint, an export, or any stock text or token classifier. An export needs no torch."""
+def load(model: str | Path, *, values: GivenValues | None = None) -> Predictor:
+    """Open a checkpoint, an export, or any stock text or token classifier. An export needs no torch.
+
+    `values`, a file or a dict, replace the stored entries of the slots that they name.
+    """
+    checked = None if values is None else read_values(values)
+    return _open(model).adjusted(checked)
+
+
+def _open(model: str | Path) -> Predictor:
     folder = model_folder(model)
     config = read_config(folder)
     backend: Backend
@@ -34,4 +46,6 @@ def load(model: str | Path) -> Predictor:
             from embrace_bert.inference.torch_backend import TorchBackend
 
             backend = TorchBackend(load_model(folder).to("cuda" if torch.cuda.is_available() else "cpu"))
-        return CheckpointPredictor((folder / "tokenizer.json").read_text(encoding="utf-8"), config, backend)
+        return CheckpointPredictor(
+            (folder / "tokenizer.json").read_text(encoding="utf-8"), config, backend, Knowledge.load(folder)
+        )

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from embrace_bert.checkpoint.config import StoredConfig
-from embrace_bert.inference.predictor import Outputs
+from embrace_bert.inference.outputs import Outputs
 from perturbation_aug.errors import check_version, import_extra
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 TOKENS_PER_BATCH = 256
 
 

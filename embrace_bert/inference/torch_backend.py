@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import torch
 from transformers import PreTrainedTokenizerBase
 
-from embrace_bert.inference.predictor import CheckpointPredictor, Outputs
+from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
+from embrace_bert.inference.outputs import Outputs
 from embrace_bert.models.batching import batches_by_length, model_inputs
 from embrace_bert.models.modeling import EncoderWithHead
+from embrace_bert.understanding.knowledge import Knowledge
 
 TOKENS_PER_BATCH = 768
 
@@ -29,5 +31,9 @@ class TorchBackend:
         return [results[at] for at in range(len(sequences))]
 
 
-def predictor_for(model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase) -> CheckpointPredictor:
-    return CheckpointPredictor(tokenizer.backend_tokenizer.to_str(), model.config.to_dict(), TorchBackend(model))
+def predictor_for(
+    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, knowledge: Knowledge
+) -> CheckpointPredictor:
+    return CheckpointPredictor(
+        tokenizer.backend_tokenizer.to_str(), model.config.to_dict(), TorchBackend(model), knowledge
+    )

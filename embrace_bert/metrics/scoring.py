@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from embrace_bert.metrics.commands import outcome, states_commands
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.bio import from_tags
-from perturbation_aug.rows import Json, Row
+from perturbation_aug.rows import Json, Row, placed
 from perturbation_aug.utterance import Slot
 
 RESAMPLES = 1000
@@ -17,6 +18,8 @@ def spans(row: Row | Prediction) -> set[Slot]:
     """A row's slots, without any spaces at their edges."""
     found = set()
     for slot in row.get("slots") or ():
+        if "start" not in slot:
+            continue
         value = row["text"][slot["start"] : slot["end"]]
         start = slot["start"] + len(value) - len(value.lstrip())
         found.add(Slot(slot["name"], start, start + len(value.strip())))
@@ -46,6 +49,13 @@ class Tally:
     slot_counts: np.ndarray  # for each row: matched, gold and predicted slots
     scored: np.ndarray
     right: np.ndarray
+    with_commands: np.ndarray  # none, unless some row has `resolved` or `commands`
+    right_commands: np.ndarray
+
+    @property
+    def failed(self) -> np.ndarray:
+        """By its commands where a row is scored for them, and else by its label and slots."""
+        return np.where(self.with_commands, ~self.right_commands, self.scored & ~self.right)
 
     @classmethod
     def of(cls, rows: Sequence[Row], predictions: Sequence[Prediction]) -> "Tally":
@@ -60,15 +70,20 @@ class Tally:
                 gold[at] = numbers.setdefault(row["label"], len(numbers))
                 guessed[at] = numbers.setdefault(prediction.get("label"), len(numbers))
                 scored[at], right[at] = True, gold[at] == guessed[at]
-            if with_slots and row.get("slots") is not None:
+            if with_slots and placed(row):
                 wanted, found = spans(row), spans(prediction)
                 slot_counts[at] = len(wanted & found), len(wanted), len(found)
                 scored[at], right[at] = True, right[at] and wanted == found
-        return cls(gold, guessed, slot_counts, scored, right)
+        outcomes = list(map(outcome, rows, predictions)) if states_commands(rows) else [None] * len(rows)
+        with_commands = np.array([found is not None for found in outcomes], bool)
+        right_commands = np.array([found == "right" for found in outcomes], bool)
+        return cls(gold, guessed, slot_counts, scored, right, with_commands, right_commands)
 
     def metrics(self, weights: np.ndarray | None = None) -> dict[str, float]:
         weights = np.ones(len(self.gold)) if weights is None else weights
         result = {}
+        if self.with_commands.any():
+            result["command_accuracy"] = float(weights @ self.right_commands / max(weights @ self.with_commands, 1))
         if self.gold.any():
             size = max(self.gold.max(), self.guessed.max()) + 1
             hits = np.bincount(self.gold, weights * (self.gold == self.guessed), size)[1:]

@@ -12,8 +12,9 @@ PIPELINE_TASK = "intent-slots"
 class EncoderHeadConfig(PreTrainedConfig):
     """What both models have.
 
-    `split_words` lets a slot begin or end inside a word. `nbest_separator` is set where the model was
-    trained on n-best lists, packed into one input with that token between them.
+    `split_words` lets a slot begin or end inside a word, and `marked_words` keep their last mark, as "yahoo!"
+    does. `nbest_separator` is set where the model was trained on n-best lists, packed into one input with that
+    token between them.
     """
 
     sub_configs = {"encoder_config": AutoConfig}
@@ -24,6 +25,7 @@ class EncoderHeadConfig(PreTrainedConfig):
     format_version: int = FORMAT_VERSION
     slot_names: list[str] | None = None
     split_words: bool = False
+    marked_words: list[str] | None = None
     max_tokens: int = 128
     nbest_separator: str | None = None
     head_dropout: float = 0.1

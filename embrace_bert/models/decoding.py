@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
-FORMAT_VERSION = 1
+from .spans import in_one_number, tidy
+
+FORMAT_VERSION = 2
 
 
 class DecodedSlot(TypedDict):
@@ -109,6 +111,19 @@ def decode_slots(text: str, units: Sequence[Unit], logits: np.ndarray, names: Se
     return slots
 
 
+def tidied(text: str, slots: list[DecodedSlot], marked_words: Sequence[str]) -> list[DecodedSlot]:
+    kept: list[DecodedSlot] = []
+    for slot in slots:
+        if span := tidy(text, slot["start"], slot["end"], marked_words):
+            (start, end), score = span, slot["score"]
+            if kept and kept[-1]["name"] == slot["name"] and in_one_number(text, kept[-1]["end"], start):
+                before = kept.pop()
+                start, score = before["start"], min(score, before["score"])
+            start = max(start, kept[-1]["end"]) if kept else start
+            kept.append({"name": slot["name"], "start": start, "end": end, "value": text[start:end], "score": score})
+    return kept
+
+
 def decode(
     text: str,
     offsets: Sequence[Sequence[int]],
@@ -128,7 +143,8 @@ def decode(
         }
     if slot_logits is not None:
         units = find_units(text, offsets, config["split_words"])
-        prediction["slots"] = decode_slots(text, units, slot_logits, config["slot_names"])
+        slots = decode_slots(text, units, slot_logits, config["slot_names"])
+        prediction["slots"] = tidied(text, slots, config.get("marked_words") or ())
         if logits is None:
             confidence = softmax(slot_logits[[unit.token for unit in units]]).max(-1) if units else np.ones(1)
             prediction["score"] = float(confidence.prod())

@@ -14,6 +14,7 @@ from .configuration import EmbraceBertConfig, EncoderHeadConfig, SlotTaggerConfi
 from .layers import Attention, Embracement, Projection, SelfAttentionBlock, with_neighbours
 from .ngrams import NgramClassifier
 from .pipeline import IntentSlotPipeline  # noqa: F401  (save_pretrained copies only the files that this one imports)
+from .spans import tidy  # noqa: F401
 
 IGNORED = -100
 
@@ -186,7 +187,7 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         elif config.problem_type is None and config.num_labels > 1:  # transformers refuses this type for one label
             config.problem_type = "single_label_classification"
         if config.problem_type == "regression":
-            return nn.functional.mse_loss(logits.float().copy_of(labels.shape), labels.float())
+            return nn.functional.mse_loss(logits.float().view(labels.shape), labels.float())
         if config.problem_type == "multi_label_classification":
             return nn.functional.binary_cross_entropy_with_logits(logits.float(), labels.float())
         return cross_entropy(logits, labels)

@@ -1,6 +1,7 @@
 """A new model that fits the data: the task, the labels and the slots all follow from the rows."""
 
 import logging
+import re
 from collections.abc import Sequence
 
 from transformers import AutoTokenizer, PreTrainedTokenizerBase, set_seed
@@ -13,9 +14,26 @@ from embrace_bert.training.recipe import Recipe
 from embrace_bert.training.variants import DEFAULT_VARIANT, VARIANTS
 from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.pretrained import loading, model_folder, quiet_transformers
-from perturbation_aug.rows import Row
+from perturbation_aug.rows import Row, Span
 
 logger = logging.getLogger(__name__)
+
+
+def _marked_words(slots: Sequence[tuple[str, Span]]) -> list[str]:
+    """The words that end a slot with a mark. Most such marks are a careless annotation of the sentence's own.
+
+    So a word counts only if it never ends a slot without it, and if it is capitalised or stands inside a sentence.
+    """
+    endings = [(text[: slot["end"]][slot["start"] :].split()[-1], text[slot["end"] :].strip()) for text, slot in slots]
+    bare = {word.lower() for word, _ in endings}
+    return sorted(
+        {
+            word.lower()
+            for word, rest in endings
+            if re.fullmatch(r".*[^\W\d][.!?]", word) and word[:-1].lower() not in bare
+            if rest[:1].islower() or (word[0].isupper() and word[-1] == "!")
+        }
+    )
 
 
 def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[EncoderWithHead, PreTrainedTokenizerBase]:
@@ -50,6 +68,7 @@ def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[EncoderWithHead, Pre
         settings = {
             "slot_names": sorted({slot["name"] for _, slot in slots}),
             "split_words": inside > 0.01 * len(slots),
+            "marked_words": _marked_words(slots),
             "max_tokens": tokenizer.model_max_length,
             "nbest_separator": tokenizer.sep_token if any("nbest" in row for row in rows) else None,
         }

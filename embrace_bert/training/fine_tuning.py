@@ -15,6 +15,7 @@ from embrace_bert.progress import progress
 from embrace_bert.training import running
 from embrace_bert.training.calibration import Scales, apply_scales, find_scales
 from embrace_bert.training.encoding import Collator, Example, encode
+from embrace_bert.training.knowledge import knowledge_of
 from embrace_bert.training.ngram_fitting import with_ngrams
 from embrace_bert.training.noise_aware import NoiseAwareLoss, noisy_copies
 from embrace_bert.training.noising import TrainingNoise
@@ -31,7 +32,7 @@ def training_rows(plan: Plan) -> list[Row]:
 
 def training_noise(plan: Plan) -> TrainingNoise:
     name = "none" if plan.recipe.noise == "pssat" else plan.recipe.noise  # PSSAT's rows are in the plan already
-    return TrainingNoise(training_rows(plan), name, plan.recipe.seed, plan.language)
+    return TrainingNoise(training_rows(plan), name, plan.recipe.seed, plan.language, plan.values)
 
 
 def trainer_inputs(
@@ -97,6 +98,6 @@ def calibrate(plan: Plan, model: EncoderWithHead, tokenizer: PreTrainedTokenizer
     noisy = list(islice(training_noise(plan).passes(plan.held), min(10 * len(plan.held), 1500)))
     scales = find_scales(model, encode(noisy, tokenizer, model.config), len(plan.held))
     apply_scales(model, scales)
-    predictor = predictor_for(model, tokenizer)
+    predictor = predictor_for(model, tokenizer, knowledge_of(plan))
     conditions = {"as_given": plan.held} | ({} if plan.recipe.noise in ("none", "pssat") else {"noisy": noisy})
     return scales, {name: score(rows, predictor.answer(rows)) for name, rows in conditions.items()}

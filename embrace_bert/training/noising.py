@@ -1,10 +1,12 @@
 """What the model sees: pass after pass over the rows, each time with noise drawn anew."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from random import Random
 
+from dataset_scripts.values import Values, values_for
 from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.mixes import build_mix, mix_for
 from perturbation_aug.noise.presets import POOL_SIZE, resolve
@@ -13,16 +15,41 @@ from perturbation_aug.transform import generator
 from perturbation_aug.utterance import Utterance
 
 CLEAN_EVERY = 5
+EXAMPLES_OF_EACH = 10
 MOST_FURTHER_COPIES = 30
 # How often a real transcript is shown as its reference, and as that or its best guess alone. Tuned on DSTC2.
 REFERENCE_SHARE = 0.1
 SINGLE_TEXT_SHARE = 0.45
 
 
+def _listed(rows: Sequence[Row], values: Values, language: Language, rng: Random) -> dict[str, list[str]]:
+    """For each slot with values: the names of its list, or examples of its type."""
+    listed = {}
+    for slot in sorted({slot["name"] for row in rows for slot in row.get("slots", ())}):
+        entry = values.get(values_for(slot, values) or "")
+        if isinstance(entry, str):
+            listed[slot] = [_filled(example, rng) for example in language.words["examples"][entry] * EXAMPLES_OF_EACH]
+        elif entry:
+            listed[slot] = [name for names in entry.values() for name in names]
+    return listed
+
+
+def _filled(example: str, rng: Random) -> str:
+    ranges = {"{n}": (2, 28), "{h}": (2, 12), "{m}": (10, 59), "{d}": (0, 9)}
+    return re.sub(r"\{.\}", lambda match: str(rng.randint(*ranges[match[0]])), example)
+
+
 class TrainingNoise:
     """`noise` is a name for `resolve`. None means `voice`, but only for rows that are not real transcripts already."""
 
-    def __init__(self, rows: Sequence[Row], noise: str | None, seed: int, language: Language = ENGLISH) -> None:
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        noise: str | None,
+        seed: int,
+        language: Language = ENGLISH,
+        values: Values | None = None,
+    ) -> None:
         self.seed, self._name = seed, noise
         pool = Random(seed).sample(list(rows), min(len(rows), POOL_SIZE))
         self._noise = resolve(str(noise or "voice"), map(Utterance.from_row, pool), language)
@@ -34,7 +61,8 @@ class TrainingNoise:
             for label, group in by_label.items()
         }
         self.mixes = sorted(set(names.values()))
-        self._mixes = {label: build_mix(names[label], self._noise, group) for label, group in by_label.items()}
+        listed = _listed(rows, values or {}, language, Random(seed))
+        self._mixes = {label: build_mix(names[label], self._noise, group, listed) for label, group in by_label.items()}
 
     def copy_of(self, row: Row, index: int, turn: int) -> Row:
         rng = generator(self.seed, index, turn)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
+from dataset_scripts.values import GivenValues
 from embrace_bert.training.variants import VARIANTS
 from perturbation_aug.errors import UserError, unknown
 from perturbation_aug.rows import Json
@@ -51,6 +52,7 @@ class Recipe:
     checkpoint: str | None = None
     filter: bool = True
     quote_examples: bool = False
+    values: GivenValues | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Json]) -> "Recipe":

@@ -13,6 +13,7 @@ from embrace_bert.checkpoint.cards import model_card
 from embrace_bert.checkpoint.record import RunRecord, Scores, public_name
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.plan import Plan
+from embrace_bert.understanding.knowledge import Knowledge
 from perturbation_aug.pretrained import quiet_transformers
 
 MOST_EXAMPLES = 10
@@ -25,6 +26,7 @@ def record_of(plan: Plan, arguments: TrainingArguments, validation: Scores) -> R
         for name, value in asdict(plan.recipe).items()
     }
     settings |= {
+        "values": ", ".join(plan.values) or None,
         "seed": arguments.seed,
         "steps": arguments.max_steps,
         "batch_size": arguments.train_batch_size,
@@ -47,10 +49,13 @@ def record_of(plan: Plan, arguments: TrainingArguments, validation: Scores) -> R
     )
 
 
-def save(model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, record: RunRecord, output: Path) -> None:
+def save(
+    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, knowledge: Knowledge, record: RunRecord, output: Path
+) -> None:
     tokenizer.backend_tokenizer.no_truncation()
     with whole_folder(output, "checkpoint") as folder, quiet_transformers():
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
+        knowledge.save(folder)
         (folder / "training.json").write_text(record.to_json(), encoding="utf-8")
         (folder / "README.md").write_text(model_card(record, output.resolve().name), encoding="utf-8")

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from perturbation_aug.rows import Span
+from perturbation_aug.rows import Command, Span
 
 
 class Prediction(TypedDict):
@@ -13,3 +13,16 @@ class Prediction(TypedDict):
     score: NotRequired[float]
     slots: NotRequired[list[Span]]
     truncated: NotRequired[bool]
+    commands: NotRequired[list[Command]]
+    declined: NotRequired[str | None]
+
+
+def described(command: Command) -> str:
+    """On one line, as in `turn_off device=light.bedside`. Words that did not resolve are in quotes."""
+    parts = [command["label"]] if command["label"] is not None else []
+    for slot in command["slots"]:
+        resolved = slot.get("resolved")
+        parts.append(
+            f"{slot['name']}={resolved}" if resolved is not None else f'{slot["name"]}="{slot.get("value", "")}"'
+        )
+    return " ".join(parts) or "(no slots)"

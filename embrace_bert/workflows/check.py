@@ -1,10 +1,28 @@
 """Look at data before training on it."""
 
-from dataset_scripts.inspection import Inspection, inspect_rows
+from itertools import islice
+
+from dataset_scripts.inspection import Inspection, finding, inspect_rows
 from dataset_scripts.sources import Source
+from dataset_scripts.values import read_values
+from embrace_bert.understanding.inspection import sounding_alike, unlisted
+from embrace_bert.understanding.resolver import Resolver, readable
+from perturbation_aug.languages import detect_language
+from perturbation_aug.noise.presets import POOL_SIZE
 
 
-def check(data: Source, test: str | None = None) -> Inspection:
+def check(data: Source, test: str | None = None, values: str | None = None) -> Inspection:
+    given = {} if values is None else read_values(values)
     rows = data.located()
     held_out = data.held_out_splits() if test is None else [data.beside(test, "test").located()]
-    return inspect_rows(rows, held_out)
+    found = inspect_rows(rows, held_out)
+    if found["slots"] or given:
+        language = detect_language(row["text"] for row in islice(data, POOL_SIZE))
+        every = readable(data.values(data), language) | given
+        resolver = Resolver(language).with_values(every)
+        examples = {
+            "alike_values": sounding_alike(every, resolver),
+            "unlisted_values": unlisted(data.located(), given, resolver),
+        }
+        found["findings"] += [finding(kind, shown) for kind, lines in examples.items() if (shown := list(lines))]
+    return found

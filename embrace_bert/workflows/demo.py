@@ -31,13 +31,19 @@ def run_demo(output: Path, **settings: Json) -> tuple[Report, dict[str, list[Cas
     with whole_folder(output, "demo") as folder:
         for name, noise in MODELS.items():
             logger.info("Training the model %s.", name.replace("-", " "))
-            train(SAMPLE / "train.jsonl", folder / name, noise=noise, validate=False, **{"steps": STEPS} | settings)
+            train(
+                SAMPLE / "train.jsonl",
+                folder / name,
+                noise=noise,
+                values=SAMPLE / "values.json",
+                **{"steps": STEPS} | settings,
+            )
         logger.info("Scoring both on %d real transcripts.", len(rows))
         report = evaluate(
             folder / "with-noise", SAMPLE / "test.jsonl", baseline=folder / "without-noise", html=folder / "report.html"
         )
         answers = [load(folder / name).answer(rows) for name in MODELS]
-    right = [Tally.of(rows, predictions).right for predictions in answers]
+    right = [~Tally.of(rows, predictions).failed for predictions in answers]
     return report, {
         name: [(rows[at], answers[0][at], answers[1][at]) for at in (right[side] & ~right[1 - side]).nonzero()[0]]
         for side, name in enumerate(MODELS)

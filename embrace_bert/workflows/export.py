@@ -7,7 +7,7 @@ from dataset_scripts.outputs import check_folder, refuse_same, whole_folder
 from dataset_scripts.sources import Data, Source
 from embrace_bert.checkpoint.config import OUR_MODELS, read_config
 from embrace_bert.demo import SAMPLE
-from embrace_bert.export.writing import write_export
+from embrace_bert.exporting.writing import write_export
 from embrace_bert.inference.loading import load
 from embrace_bert.metrics.scoring import spans
 from perturbation_aug.errors import UserError, import_extra

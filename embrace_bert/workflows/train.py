@@ -12,6 +12,7 @@ from embrace_bert.checkpoint.record import Scores
 from embrace_bert.training import fine_tuning, running
 from embrace_bert.training.building import new_model
 from embrace_bert.training.calibration import apply_scales
+from embrace_bert.training.knowledge import knowledge_of
 from embrace_bert.training.plan import Plan, make_plan
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.training.saving import record_of, save
@@ -29,7 +30,7 @@ class TrainingJob:
         recipe, source, self._output = Recipe.of(settings), Source.of(data), Path(output)
         source.refuse_as_output(self._output)
         check_folder(self._output, "checkpoint")
-        self._plan = plan = make_plan(list(source), source.name, recipe)
+        self._plan = plan = make_plan(source, recipe)
         self.model, self.tokenizer = new_model(plan.rows, recipe)
         if recipe.noise == "pssat":
             generated = pssat_rows(plan.kept, recipe.checkpoint, recipe.filter, recipe.encoder, 2, recipe.seed, train)
@@ -62,7 +63,7 @@ class TrainingJob:
         self.model.config.training_mixes = fine_tuning.training_noise(plan).mixes
         trainer.accelerator.wait_for_everyone()
         if trainer.args.should_save:
-            save(self.model, self.tokenizer, record, self._output)
+            save(self.model, self.tokenizer, knowledge_of(plan), record, self._output)
             shutil.rmtree(trainer.args.output_dir, ignore_errors=True)
         trainer.accelerator.wait_for_everyone()
         return asdict(record)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
-from perturbation_aug.alignment import align_phones, align_words, spoken_words, word_errors
+from perturbation_aug.alignment import align_phones, align_words, word_errors
 from perturbation_aug.channel.channel import Channel, Counts
 from perturbation_aug.errors import UserError
 from perturbation_aug.languages import ENGLISH, Language
@@ -41,7 +41,7 @@ def fit_channel(logs: Iterable[tuple[str, str]], language: Language = ENGLISH) -
     for reference, transcript in logs:
         wrong, size = word_errors(reference, transcript, language)
         rows, edits, length = rows + 1, edits + wrong, length + size
-        said = spoken_words(reference, language)
+        said = language.say(reference).split()
         heard = [word for token in transcript.lower().split() if (word := token.strip('.,;:!?"|'))]
         outcomes = [" ".join(group) for group in align_words(said, heard, language)]
         for word, outcome in zip(said, outcomes, strict=True):

@@ -3,7 +3,7 @@
 People also ramble, clip their sentences and mistype, and a tagger must not learn values by their place.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from perturbation_aug.noise.chatter import Chatter
@@ -48,8 +48,8 @@ def noises_in(mix: str, noise: str) -> set[str]:
     return names - {"chosen", "none"}
 
 
-def build_mix(mix: str, chosen: Noise, pool: Iterable[Utterance]) -> Noise:
-    """`pool` gives the slot values that may be swapped in."""
+def build_mix(mix: str, chosen: Noise, pool: Iterable[Utterance], listed: Mapping[str, Sequence[str]]) -> Noise:
+    """`pool` and `listed` give the slot values that may be swapped in."""
     if mix == "slots" and isinstance(chosen, Voice):
         chosen = OneOf((chosen, replace(chosen, rate=_MILD_RATE)), (1 - _MILD_SHARE, _MILD_SHARE))
     parts: dict[str, Noise] = {
@@ -58,7 +58,7 @@ def build_mix(mix: str, chosen: Noise, pool: Iterable[Utterance]) -> Noise:
         "typing": Typos(0.25 if mix == "slots" else 0.2),
         "irrelevant": Chatter(),
         "word-del": DropWords(0.5),
-        "swap-values": SwapValues.from_pool(pool),
+        "swap-values": replace(SwapValues.from_pool(pool), listed=listed),
     }
 
     def one_of(stage: Mapping[str, float]) -> Noise:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from itertools import groupby
 from random import Random
 
 from perturbation_aug.languages import ENGLISH, Language
@@ -15,6 +16,9 @@ class Speak:
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         if rng.random() >= self.rate:
             return utterance
-        said = ((word, self.language.say(word.text, rng)) for word in utterance.words)
-        spoken = utterance.apply(Replace(word, text) for word, text in said if text != word.text)
+        runs = (list(run) for _, run in groupby(utterance.words, lambda word: word.slot))
+        spoken = utterance.apply(
+            Replace(run[0], self.language.say(utterance.text[run[0].start : run[-1].end], rng), through=run[-1])
+            for run in runs
+        )
         return spoken if spoken.text else utterance

@@ -1,16 +1,22 @@
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from perturbation_aug.utterance import Replace, Utterance
 
+LISTED_SHARE = 0.6
+
 
 @dataclass(frozen=True)
 class SwapValues:
-    """Give a slot a value that it has in another row, so that a tagger cannot learn whole sentences by heart."""
+    """Give a slot another of its values, so that a tagger cannot learn whole sentences by heart.
+
+    `values` are those of other rows, and `listed` those that only the user's lists have.
+    """
 
     values: dict[str, list[str]]
     rate: float = 0.5
+    listed: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
     def from_pool(cls, pool: Iterable[Utterance], rate: float = 0.5) -> "SwapValues":
@@ -21,9 +27,13 @@ class SwapValues:
         return cls(values, rate)
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
-        edits = []
+        edits, swapped = [], set(utterance.swapped)
         for number, slot in enumerate(utterance.slots):
             if slot.name in self.values and rng.random() < self.rate:
-                words = [word for word in utterance.words if word.slot == number]
-                edits.append(Replace(words[0], rng.choice(self.values[slot.name]), through=words[-1]))
-        return utterance.apply(edits)
+                listed = self.listed.get(slot.name)
+                value = rng.choice(listed if listed and rng.random() < LISTED_SHARE else self.values[slot.name])
+                if value != utterance.value(slot):
+                    words = [word for word in utterance.words if word.slot == number]
+                    edits.append(Replace(words[0], value, through=words[-1]))
+                    swapped.add(number)
+        return replace(utterance.apply(edits), swapped=frozenset(swapped))

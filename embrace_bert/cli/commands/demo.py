@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.cli.flags import Commands, new_command
-from embrace_bert.cli.printing import meaning, say, table
+from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.results import Report, figures
 from embrace_bert.evaluation.verdict import percent
+from embrace_bert.understanding.prediction import Prediction, described
 from perturbation_aug.rows import Json, Row
 
 if TYPE_CHECKING:
@@ -39,10 +40,13 @@ def run(output: Path, **settings: Json) -> None:
     show(*run_demo(output, **settings), output)
 
 
-def _values_heard(row: Row) -> bool:
-    """A slot in the right place can still hold misheard words, which makes a confusing example."""
-    values = [row["text"][slot["start"] : slot["end"]] for slot in row["slots"]]
-    return bool(values) and all(value in row["reference"].lower() for value in values)
+def _was_misheard(row: Row) -> bool:
+    """The most telling examples are those in which a value had to be found by its sound."""
+    return any(row["text"][slot["start"] : slot["end"]] not in row["reference"].lower() for slot in row["slots"])
+
+
+def _action(prediction: Prediction) -> str:
+    return "; ".join(map(described, prediction["commands"])) or f"no action: {prediction['declined']}"
 
 
 def show(found: "Report", only: "Mapping[str, list[Case]]", output: Path) -> None:
@@ -59,15 +63,15 @@ def show(found: "Report", only: "Mapping[str, list[Case]]", output: Path) -> Non
             for key, title in shown_metrics([real]).items()
         ],
     )
-    for name, shown in (("with-noise", 3), ("without-noise", 1)):
+    for name, shown in (("without-noise", 1), ("with-noise", 3)):
         say(
             "\n"
-            f"Only the model {name.replace('-', ' ')} finds the intent and every slot in {len(only[name])}"
+            f"Only the model {name.replace('-', ' ')} gives the right command for {len(only[name])}"
             f"{', such as:' if only[name] else '.'}"
         )
-        for row, without, noisy in sorted(only[name], key=lambda found: not _values_heard(found[0]))[:shown]:
+        for row, without, noisy in sorted(only[name], key=lambda found: not _was_misheard(found[0]))[:shown]:
             say(
-                f'  "{row["reference"]}" was heard as "{row["text"]}"\n      without noise: {meaning(without)}\n'
-                f"      with noise:    {meaning(noisy)}"
+                f'  "{row["reference"]}" was heard as "{row["text"]}"\n      without noise: {_action(without)}\n'
+                f"      with noise:    {_action(noisy)}"
             )
     say(f"\nThe report is in {output / 'report.html'}, and the model in {output / 'with-noise'}.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
-from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, new_command
+from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.results import Comparison, Report, figures
 from embrace_bert.evaluation.verdict import PHRASES, failed_gates, parse_gate, percent, points
@@ -41,6 +41,7 @@ def add_to(commands: Commands) -> ArgumentParser:
         help="exit 1 below it: 0.9, slot_f1=0.9 or voice-30.accuracy=0.9; may be repeated",
     )
     add_reading(command)
+    add_values(command, now=True)
     return command
 
 

@@ -10,12 +10,12 @@ from typing import cast
 
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.sources import Source
-from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, new_command
+from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import meaning
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
+from perturbation_aug.rows import Json, Row
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -28,11 +28,17 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument("--json", dest="as_json", action="store_true", help="print one JSON row for each input row")
     command.add_argument("--min-score", type=float, metavar="P", help="give no label below this probability")
     add_reading(command)
+    add_values(command, now=True)
     return command
 
 
 def run(
-    model: str, texts: Sequence[str] = (), data: Source | None = None, as_json: bool = False, min_score: float = 0
+    model: str,
+    texts: Sequence[str] = (),
+    data: Source | None = None,
+    as_json: bool = False,
+    values: str | None = None,
+    **settings: Json,
 ) -> None:
     from embrace_bert.cli.pipes import arriving_rows
     from embrace_bert.inference.loading import load
@@ -48,14 +54,14 @@ def run(
         groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options)  # noqa: SIM115
     else:
         groups = [iter(data)]
-    predictor = load(model)
+    predictor = load(model, values=values).adjusted(**settings)
     for rows in groups:
-        for prediction in predictor.stream(rows, min_score):
+        for prediction in predictor.stream(rows):
             print(json.dumps(prediction, default=str) if as_json else as_line(prediction))
         sys.stdout.flush()
 
 
 def as_line(row: Prediction) -> str:
-    return printable(f"{row['text']} -> {meaning(row, True)}{' [truncated]' if row['truncated'] else ''}").replace(
+    return printable(f"{row['text']} -> {meaning(row)}{' [truncated]' if row['truncated'] else ''}").replace(
         "\n", "\\n"
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
-from embrace_bert.cli.flags import NOISE, Commands, add_pssat, new_command
+from embrace_bert.cli.flags import NOISE, Commands, add_pssat, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.verdict import percent
 from perturbation_aug.rows import Json
@@ -50,6 +50,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument("--noise-aware-weight", type=float, metavar="ALPHA", help="that loss's weight (default: 1)")
     command.add_argument("--quote-examples", action="store_true", help="show some of your utterances in the model card")
     add_pssat(command)
+    add_values(command)
     return command
 
 

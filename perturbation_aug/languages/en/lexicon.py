@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from perturbation_aug.languages.en.speaking import say
 from perturbation_aug.languages.phones import encode
 
 _SPELLINGS = dict(
@@ -20,6 +19,15 @@ _SPELLINGS = dict(
     ).split(",")
 )
 _SPELLING = re.compile("|".join(_SPELLINGS))
+_FOREIGN = dict(
+    rule.split("=")
+    for rule in (
+        "sh=SH,ch=K,th=T,ph=F,kh=K,bh=V,mh=V,dh=D,gh=G,zh=JH,ck=K,qu=K,ai=AY,ay=EY,ei=EY,au=AW,ou=UW,"
+        "ia=IY AH,iya=IY AH,"
+        "a=AA,b=B,c=K,d=D,e=EH,f=F,g=G,h=HH,i=IY,j=Y,k=K,l=L,m=M,n=N,o=OW,p=P,q=K,r=R,s=S,t=T,u=UW,v=V,w=V,x=SH,y=Y,z=Z"
+    ).split(",")
+)
+_FOREIGN_SPELLING = re.compile("|".join(_FOREIGN))
 _LOG_BASE = math.log(1.0001)  # pocketsphinx gives logarithms to this base
 _FLOOR = -20.0
 
@@ -32,8 +40,8 @@ def _model_file(name: str) -> Path:
 
 @cache
 def _dictionary() -> dict[str, str]:
-    lines = _model_file("cmudict-en-us.dict").read_text(encoding="utf-8").splitlines()
-    return dict(line.split(" ", 1) for line in lines if "(" not in line)
+    """A word's further pronunciations stand under "word(2)" and so on."""
+    return dict(line.split(" ", 1) for line in _model_file("cmudict-en-us.dict").read_text("utf-8").splitlines())
 
 
 @cache
@@ -57,12 +65,15 @@ def common_words(count: int) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=50_000)
-def pronounce(written: str) -> str:
-    """Give the phones of a word or phrase: from the dictionary, else guessed. Other scripts give none."""
-    if " " in written:  # so that each word is looked up once
-        return "".join(map(pronounce, written.split()))
-    plain = unicodedata.normalize("NFKD", say(written).replace("ß", "ss")).encode("ascii", "ignore").decode()
-    return encode(" ".join(_dictionary().get(word) or _guess(word) for word in plain.split()))
+def pronunciations(word: str) -> tuple[str, ...]:
+    """All that the dictionary has, or else guesses. Other scripts give none."""
+    plain = unicodedata.normalize("NFKD", word.replace("ß", "ss")).encode("ascii", "ignore").decode()
+    known = _dictionary()
+    if plain in known:
+        found = [known[key] for key in (plain, f"{plain}(2)", f"{plain}(3)", f"{plain}(4)") if key in known]
+    else:
+        found = _guesses(plain)
+    return tuple(dict.fromkeys(filter(None, map(encode, found))))
 
 
 def pronounce_ending(letters: str) -> str:
@@ -70,12 +81,16 @@ def pronounce_ending(letters: str) -> str:
     return encode(_by_spelling(letters))
 
 
-def _guess(word: str) -> str:
-    return (
-        _by_spelling(word)
-        if re.search("[aeiouy]", word)
-        else " ".join(_dictionary().get(letter, "") for letter in word)
-    )
+def _guesses(word: str) -> list[str]:
+    """A word that the dictionary lacks is most often a name, which may be foreign, a compound or initials."""
+    known = _dictionary()
+    spelt_out = " ".join(known.get(letter, "") for letter in word)
+    if not re.search("[aeiouy]", word):
+        return [spelt_out]
+    foreign = " ".join(_FOREIGN[letters] for letters in _FOREIGN_SPELLING.findall(re.sub(r"(.)\1", r"\1", word)))
+    halves = ((word[:at], word[at:]) for at in range(4, len(word) - 3))
+    compound = next((f"{known[left]} {known[right]}" for left, right in halves if left in known and right in known), "")
+    return [compound, _by_spelling(word), foreign, spelt_out if len(word) <= 3 else ""]
 
 
 def _by_spelling(word: str) -> str:

@@ -17,6 +17,7 @@ from embrace_bert.checkpoint.weights import load_model
 from embrace_bert.inference.onnx_backend import EXPORT_VERSION, open_session
 from embrace_bert.models.batching import model_inputs
 from embrace_bert.models.modeling import EncoderWithHead
+from embrace_bert.understanding.knowledge import Knowledge
 from perturbation_aug.errors import UserError
 from perturbation_aug.pretrained import loading
 
@@ -40,6 +41,7 @@ def write_export(source: Path, config: StoredConfig, folder: Path, int8: bool) -
         _check_shapes(graph, config, exact)
         (_quantize if int8 else shutil.move)(exact, folder / "model.onnx")
     shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
+    Knowledge.load(source).save(folder)
     served = {name: value for name, value in config.items() if name not in ("auto_map", "custom_pipelines")}
     (folder / "config.json").write_text(
         json.dumps(served | {"export_version": EXPORT_VERSION, "int8": int8}, indent=1), encoding="utf-8"
@@ -111,7 +113,7 @@ def _check_shapes(graph: _Graph, config: StoredConfig, path: Path) -> None:
 def _quantize(exact: Path, path: Path) -> None:
     import onnx
 
-    from embrace_bert.export.quantizing import quantize
+    from embrace_bert.exporting.quantizing import quantize
 
     model = onnx.load(exact)
     quantize(model)

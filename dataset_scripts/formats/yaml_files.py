@@ -1,0 +1,97 @@
+"""YAML in which every scalar stays a string, since "yes" and "off" are intents and "007" is a name."""
+
+from pathlib import Path
+
+import yaml
+
+from dataset_scripts.formats.json_rows import parse
+from dataset_scripts.formats.lines import read_document
+from dataset_scripts.rows import MAX_NESTING
+from perturbation_aug.errors import UserError
+from perturbation_aug.rows import Json
+
+MAX_YAML = 50_000_000
+MOST_FROM_ALIASES = 5_000_000  # characters
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def line_of(node: yaml.Node) -> int:
+    return node.start_mark.line + 1
+
+
+def _check_size(text: str, path: Path) -> None:
+    """Deep nesting would overflow libyaml's stack, and a few nested aliases can stand for gigabytes."""
+    sizes: dict[str, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    total = from_aliases = 0
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor or ""] = total - before + 1
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor or ""] = len(event.value) + 1
+            total += len(event.value) + 1
+        elif isinstance(event, yaml.AliasEvent):
+            inside_itself = any(anchor == event.anchor for anchor, _ in opened)
+            size = MOST_FROM_ALIASES + 1 if inside_itself else sizes.get(event.anchor or "", 0)
+            total, from_aliases = total + size, from_aliases + size
+        if len(opened) > MAX_NESTING or from_aliases > MOST_FROM_ALIASES:
+            fault = (
+                f"nested more than {MAX_NESTING} levels deep"
+                if len(opened) > MAX_NESTING
+                else "its aliases repeat too much"
+            )
+            raise UserError(f"{path}, line {getattr(event.start_mark, 'line', 0) + 1}: {fault}. Flatten it.")
+
+
+def documents(path: Path, encoding: str | None) -> list[yaml.Node]:
+    text = read_document(path, encoding, MAX_YAML)
+    try:
+        _check_size(text, path)
+        return list(yaml.compose_all(text, _LOADER))
+    except yaml.YAMLError as error:
+        line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
+        raise UserError(
+            f"{path}, line {line}: this is not valid YAML ({getattr(error, 'problem', error)}).\n"
+            "  Check the indentation and the quotes."
+        ) from None
+
+
+def fields(node: yaml.Node | None, path: Path) -> dict[str, yaml.Node]:
+    """A mapping's entries, with those of its merge keys. Anything else has none."""
+    merged: dict[str, yaml.Node] = {}
+    own: dict[str, yaml.Node] = {}
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if not isinstance(key, yaml.ScalarNode):
+            raise UserError(f"{path}, line {line_of(key)}: a key must be plain text.\n  Put it in quotes.")
+        if key.value in own:
+            raise UserError(
+                f'{path}, line {line_of(key)}: the key "{key.value}" stands twice.\n'
+                '  Join the two entries, or start the second with "- ".'
+            )
+        if key.value == "<<":
+            for base in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                merged = fields(base, path) | merged
+        else:
+            own[key.value] = value
+    return merged | own
+
+
+def plain(node: yaml.Node, path: Path) -> Json:
+    if isinstance(node, yaml.MappingNode):
+        return {key: plain(value, path) for key, value in fields(node, path).items()}
+    return [plain(item, path) for item in node.value] if isinstance(node, yaml.SequenceNode) else node.value
+
+
+def read_tree(path: Path, encoding: str | None = None) -> Json:
+    """The one document of a YAML or a JSON file."""
+    if path.name.lower().removesuffix(".gz").endswith(".json"):
+        return parse(read_document(path, encoding), path)
+    found = documents(path, encoding)
+    if len(found) > 1:
+        raise UserError(
+            f'{path}, line {line_of(found[1])}: a second document starts here.\n  Remove the "---" above it.'
+        )
+    return plain(found[0], path) if found else None

@@ -1,0 +1,91 @@
+"""A record's slots and commands, in whichever form they came, checked against its text."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from dataset_scripts.cells import as_text, describe
+from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.rows import Json, Record
+
+_NAMES = ("name", "entity", "label", "slot", "type")
+_OFFSET = re.compile(r"[0-9]{1,9}(\.0+)?")  # data frames write 3 as 3.0 or "3"
+
+
+def read_slots(given: Json, text: str) -> list[Record]:
+    """Slots in the order of the text, and after them those that have only `resolved`."""
+    if not isinstance(given, list | tuple):
+        raise UserError(f'slots must be a list of {{"name", "start", "end"}}, but is {describe(given)}.')
+    slots = [_slot(item, text) for item in given]
+    spans = [slot for slot in slots if "start" in slot]
+    for slot in slots:
+        if "start" not in slot and "value" in slot and _place(slot, text, spans):
+            spans.append(slot)
+    spans.sort(key=lambda slot: slot["start"])
+    for left, right in pairwise(spans):
+        if right["start"] < left["end"]:
+            raise UserError(f"the slots {quoted([left['name'], right['name']])} overlap. Shorten or remove one.")
+    return spans + [slot for slot in slots if "start" not in slot]
+
+
+def _place(slot: Record, text: str, taken: list[Record]) -> bool:
+    """Find a slot by its words: at the first free place, as whole words if they occur so."""
+    words = re.escape(as_text(slot["value"], "a slot's value").strip())
+    for pattern in (rf"(?<!\w){words}(?!\w)", rf"(?i)(?<!\w){words}(?!\w)", words) if words else ():
+        for match in re.finditer(pattern, text):
+            if all(match.end() <= other["start"] or other["end"] <= match.start() for other in taken):
+                slot["start"], slot["end"] = match.span()
+                del slot["value"]
+                return True
+    if "resolved" in slot:
+        return False
+    raise UserError(
+        f'the slot "{slot["name"]}" has no offsets, and its value {describe(slot["value"])} is not in the text.\n'
+        '  Give the words as they stand there, or "start" and "end".'
+    )
+
+
+def _slot(item: Json, text: str) -> Record:
+    match item:  # the usual case, which would otherwise take most of the time of reading a row
+        case {"name": str(name), "start": start, "end": end} if len(item) == 3 and type(start) is type(end) is int:
+            if name and 0 <= start < end <= len(text) and not text[start:end].isspace():
+                return {"name": name, "start": start, "end": end}
+    if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 3:  # spaCy's [start, end, name]
+        item = dict(zip(("start", "end", "name"), item, strict=True))
+    key = next((key for key in _NAMES if item.get(key)), None) if isinstance(item, Mapping) else None
+    own = {field: value for field, value in item.items() if value is not None} if key else {}
+    has_offsets = all(_OFFSET.fullmatch(str(own.get(edge))) for edge in ("start", "end"))
+    if not has_offsets and (own.keys() & {"start", "end"} or not own.keys() & {"value", "resolved"}):
+        raise UserError(
+            f'a slot needs a "name", and its "value" or whole numbers "start" and "end", but is {describe(item)}.'
+        )
+    name = as_text(own.pop(key), "a slot's name")
+    if role := own.pop("role", None):
+        name = f"{name}.{role}"
+    if not has_offsets:
+        return {"name": name, **own}
+    start, end = int(float(own.pop("start"))), int(float(own.pop("end")))
+    if not 0 <= start < end <= len(text) or text[start:end].isspace():
+        raise UserError(
+            f'the slot "{name}" runs from {start} to {end}, which is no word of this text of {len(text)} characters.\n'
+            "  Count characters from 0, with the end one past the slot's last."
+        )
+    if own.get("value") == text[start:end]:
+        del own["value"]
+    return {**own, "name": name, "start": start, "end": end}
+
+
+def read_commands(given: Sequence[Mapping[str, Json]]) -> list[Record]:
+    commands = []
+    for command in given:
+        label, slots = command.get("label", command.get("intent")), command.get("slots") or []
+        named = isinstance(slots, list) and all(isinstance(slot, Mapping) and slot.get("name") for slot in slots)
+        if not named or (label is None and not slots) or not all(slot.keys() & {"resolved", "value"} for slot in slots):
+            raise UserError(
+                f"{describe(command)} is not a command.\n"
+                '  Write {"label": "call", "slots": [{"name": "contact", "resolved": "Ann"}]}.'
+            )
+        commands.append(
+            {**command, "label": None if label is None else as_text(label, "a command's label"), "slots": slots}
+        )
+    return commands

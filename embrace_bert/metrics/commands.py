@@ -1,0 +1,75 @@
+"""Whether a prediction leads to the right action."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from embrace_bert.understanding.prediction import Prediction
+from perturbation_aug.languages.punctuation import without_punctuation
+from perturbation_aug.rows import Command, Row, Span
+
+Outcome = Literal["right", "wrong", "declined"]
+
+
+def states_commands(rows: Sequence[Row]) -> bool:
+    return any("commands" in row or any("resolved" in slot for slot in row.get("slots") or ()) for row in rows)
+
+
+def commands_of(item: Row | Prediction) -> list[Command] | None:
+    """Its own `commands`, or else its label and slots as one. None where it has none of these."""
+    if "commands" in item:
+        return item["commands"]
+    if item.get("label") is None and item.get("slots") is None:
+        return [] if "label" in item else None
+    slots = [slot.copy() for slot in item.get("slots") or ()]
+    for slot in slots:
+        if "start" in slot:
+            slot.setdefault("value", item["text"][slot["start"] : slot["end"]])
+    return [{"label": item.get("label"), "slots": slots}]
+
+
+def _same_words(left: object, right: object) -> bool:
+    return without_punctuation(str(left).casefold()) == without_punctuation(str(right).casefold())
+
+
+def same_slot(wanted: Span, found: Span) -> bool:
+    """By `resolved` where both have it. Otherwise words are compared, without case and punctuation."""
+    if wanted["name"] != found["name"]:
+        return False
+    if "resolved" in wanted and "resolved" in found:
+        return wanted["resolved"] == found["resolved"] or str(wanted["resolved"]) == found["resolved"]
+    expected = [wanted.get("resolved"), wanted.get("value")]
+    given = [found.get("resolved"), found.get("value")]
+    return any(_same_words(left, right) for left in expected for right in given if None not in (left, right))
+
+
+def _same_command(wanted: Command, found: Command, with_slots: bool) -> bool:
+    if None not in (wanted["label"], found["label"]) and wanted["label"] != found["label"]:
+        return False
+    if not with_slots:
+        return True
+    left = list(found["slots"])
+    for slot in wanted["slots"]:
+        match = next((other for other in left if same_slot(slot, other)), None)
+        if match is None:
+            return False
+        left.remove(match)
+    return not left
+
+
+def outcome(row: Row, prediction: Prediction) -> Outcome | None:
+    """Right means every command, with its intent and all its values, and nothing more: so also none for none.
+
+    The order of the commands does not count. None where the row does not say what should happen.
+    """
+    wanted, left = commands_of(row), list(commands_of(prediction) or ())
+    if wanted is None:
+        return None
+    if wanted and not left:
+        return "declined"
+    with_slots = "commands" in row or (row.get("slots") is not None and "slots" in prediction)
+    for command in wanted:
+        match = next((other for other in left if _same_command(command, other, with_slots)), None)
+        if match is None:
+            return "wrong"
+        left.remove(match)
+    return "wrong" if left else "right"

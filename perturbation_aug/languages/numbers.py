@@ -1,0 +1,60 @@
+"""Whole numbers in words and back, from unicode-rbnf and text2num."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from text_to_num import text2num
+from unicode_rbnf import FormatPurpose, RbnfEngine
+
+LONGEST = 14  # words in one number
+MOST_ORDINAL = 120
+
+
+def _plain(spelt: str) -> str:
+    return re.sub(r"[-,\s]+", " ", spelt.replace("\xad", "").lower())
+
+
+class NumberWords:
+    def __init__(self, code: str) -> None:
+        self._code, self._engine = code, RbnfEngine.for_language(code)
+        self.cardinal = lru_cache(maxsize=5000)(self._cardinal)
+        self.value = lru_cache(maxsize=50_000)(self._value)
+
+    def _cardinal(self, number: int) -> str:
+        return _plain(self._engine.format_number(number).text)
+
+    def ordinal(self, number: int) -> str:
+        return _plain(self._engine.format_number(number, FormatPurpose.ORDINAL).text)
+
+    def year(self, number: int) -> str:
+        return _plain(self._engine.format_number(number, FormatPurpose.YEAR).text)
+
+    def digits(self, digits: str) -> str:
+        return " ".join(self.cardinal(int(digit)) for digit in digits if digit.isdigit())
+
+    @cached_property
+    def ordinals(self) -> dict[str, int]:
+        """In every gender and case."""
+        return {
+            _plain(spelt): number
+            for number in range(MOST_ORDINAL, 0, -1)
+            for spelt in self._engine.format_number(number, FormatPurpose.ORDINAL).text_by_ruleset.values()
+        }
+
+    def _value(self, words: str) -> int | None:
+        try:
+            return int(text2num(words, self._code))
+        except ValueError:
+            return None
+
+    def leading(self, words: Sequence[str]) -> tuple[int, int]:
+        """The number with which `words` begin, and how many of them it takes: 0 if they begin with none."""
+        found = (0, 0)
+        for size in range(1, min(len(words), LONGEST) + 1):
+            if not words[size - 1].isalpha() or size > found[1] + 2 or (size == 2 and found[0] == 0):
+                break
+            # A word such as "and" may link two parts of a number, but does not end it.
+            if (value := self.value(" ".join(words[:size]))) is not None and (size == 1 or value != found[0]):
+                found = (value, size)
+        return found
