@@ -50,3 +50,8 @@ def only_our_messages() -> None:
         logger = logging.getLogger(package)
         logger.handlers = [handler]
         logger.setLevel(logging.INFO)
+
+
+def share_the_processor() -> None:
+    """Call it before torch is imported. Its idle threads would spin, which is very slow beside other programs."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

@@ -15,7 +15,7 @@ FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
-    "--values",
+    "--values --device",
     "predict": f"{READING} --input --json --min-score --values --now",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values --now",
     "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder",
@@ -72,5 +72,5 @@ def test_the_names_and_their_signatures():
     assert parameters(Transform) == "copies seed id_column tag_names"
     assert parameters(Recipe) == (
         "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
-        "noise_aware_weight checkpoint filter quote_examples values"
+        "noise_aware_weight checkpoint filter quote_examples values device"
     )

@@ -155,7 +155,7 @@ def test_training_stores_the_values_and_draws_on_them(encoder, tmp_path):
     rows = [row for row in ROWS if row["label"] == "make_call"]
     values = {"person": ["Zebedee"], "time": "time"}
     noise = TrainingNoise(rows, None, 0, values=read_values(values))
-    assert any("Zebedee" in noise.copy_of(row, 1, turn)["text"] for row in rows for turn in range(3))
+    assert any("Zebedee" in noise.copy_of(row, at, 0)["text"] for at, row in enumerate(rows))
     train(rows, tmp_path / "model", encoder=encoder, values=values, steps=60, learning_rate=4e-3)
     assert [slot["resolved"] for slot in load(tmp_path / "model").predict("Call Zebedee.")["slots"]] == ["Zebedee"]
 

@@ -12,7 +12,7 @@ from dataset_scripts.outputs import refuse_same
 from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import READING
 from embrace_bert.cli.parser import build_parser
-from embrace_bert.quiet import only_our_messages, printable
+from embrace_bert.quiet import only_our_messages, printable, share_the_processor
 from perturbation_aug.errors import UserError
 from perturbation_aug.rows import Record
 
@@ -48,6 +48,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     elif rest:
         raise UserError(f"unknown arguments: {' '.join(rest)}.\n  See: embrace-bert {options['command']} --help")
     only_our_messages()
+    share_the_processor()
     command, run = options.pop("command"), options.pop("run")
     status = run(**_with_source(command, options)) or 0
     sys.stdout.flush()

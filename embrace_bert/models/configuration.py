@@ -59,10 +59,12 @@ class EmbraceBertConfig(EncoderHeadConfig):
     The classifier reads [CLS] merged with up to two more vectors:
 
     - `embracement`: each feature comes from one token, drawn uniformly ("conventional") or by attention
-      ("attentive"). At inference it is the expectation, unless `sample_at_inference`.
+      ("attentive"). It is the expectation at inference unless `sample_at_inference`, and in training too
+      without `sample_in_training`.
     - `token_summary`: "attention" over the tokens, or a "projection" across their positions.
     - `merge`: "attention" or "projection". With None the classifier reads the one vector there is, or [CLS].
     - `multihead_attention` passes the tokens through one more attention block first.
+    - `unit_length` scales the merged vector to length 1, as sentence encoders are trained to be used.
     - `ngram_buckets` above 0 adds a linear model over hashed character n-grams, which the paper does not have.
     """
 
@@ -75,6 +77,8 @@ class EmbraceBertConfig(EncoderHeadConfig):
     token_summary: str | None = None
     merge: str | None = "projection"
     sample_at_inference: bool = False
+    sample_in_training: bool = True
+    unit_length: bool = False
     ngram_buckets: int = 0
 
     def __post_init__(self, **kwargs: Any) -> None:

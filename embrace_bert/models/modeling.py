@@ -132,6 +132,8 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         """`slot_tags` [B, T] holds a tag's number on each word's first token, and -100 elsewhere."""
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
         vector, probabilities = self._represent(encoded, mask)
+        if self.config.unit_length:
+            vector = nn.functional.normalize(vector, dim=-1)
         logits = self.classifier(self.dropout(vector))
         if self.ngrams is not None:
             logits = logits + self.ngrams(input_ids, mask)
@@ -168,9 +170,8 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         elif self.summary is not None:
             vectors.append(self.summary(tokens, mask))
         if self.embracement is not None:
-            embraced, probabilities = self.embracement(
-                cls, tokens, mask, self.training or self.config.sample_at_inference
-            )
+            sample = self.config.sample_in_training if self.training else self.config.sample_at_inference
+            embraced, probabilities = self.embracement(cls, tokens, mask, sample)
             vectors.append(embraced)
         if self.merge is None:
             return (vectors or [cls])[0], probabilities

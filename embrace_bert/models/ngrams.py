@@ -39,14 +39,28 @@ class NgramClassifier(nn.Module):
         self.register_buffer("idf", torch.zeros(buckets))
         self.weight = nn.Parameter(torch.zeros(buckets, labels))
 
-    def features(self, input_ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """The buckets [B, N] of letter, phone and token n-grams, and their TF-IDF values."""
+    def hashes(self, input_ids: Tensor, mask: Tensor, trim: bool = False) -> list[Tensor]:
+        """The hashes [B, N] of letter, phone and token n-grams, with -1 for none.
+
+        `trim` saves most of the work, but makes N depend on the values, which an exported graph cannot.
+        """
         letters = self.letters[input_ids].long() * mask.unsqueeze(-1)
         phones = self.phones[input_ids].long() * mask.unsqueeze(-1)
         tokens = (input_ids + 1) * (letters[..., 0] > 0)
-        buckets, values = [], []
+        found = []
         for kind, (symbols, shortest, longest) in enumerate(((letters, 2, 5), (phones, 2, 4), (tokens, 1, 2))):
-            hashes = _hash_ngrams(_close_gaps(symbols.flatten(1)), shortest, longest, salt=kind << 20)
+            symbols = _close_gaps(symbols.flatten(1))
+            if trim:
+                symbols = symbols[:, : int((symbols > 0).sum(1).max()) + 1]
+            found.append(_hash_ngrams(symbols, shortest, longest, salt=kind << 20))
+        return found
+
+    def features(self, input_ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """The buckets [B, N] of all n-grams, and their TF-IDF values, which have length 1 for each kind."""
+        buckets, values = [], []
+        for hashes in self.hashes(
+            input_ids, mask, trim=not torch.compiler.is_compiling() and not torch.jit.is_tracing()
+        ):
             buckets.append(hashes.clamp(min=0) % len(self.idf))
             value = self.idf[buckets[-1]].float() * (hashes >= 0)
             values.append(value / (value.square().sum(1, keepdim=True) + 1e-6).sqrt())

@@ -1,22 +1,23 @@
 """A new model that fits the data: the task, the labels and the slots all follow from the rows."""
 
-import logging
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
 
-from transformers import AutoTokenizer, PreTrainedTokenizerBase, set_seed
+import torch
+from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase, set_seed
 
-from dataset_scripts.inspection import differing_in_case
 from embrace_bert.auto import EmbraceBertForSequenceClassification, SlotTaggerForTokenClassification
 from embrace_bert.models.decoding import in_word
 from embrace_bert.models.modeling import EncoderWithHead
-from embrace_bert.training.recipe import Recipe
-from embrace_bert.training.variants import DEFAULT_VARIANT, VARIANTS
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.pretrained import loading, model_folder, quiet_transformers
-from perturbation_aug.rows import Row, Span
+from embrace_bert.training.plan import Plan
+from embrace_bert.training.variants import DEFAULT_MODEL, VARIANTS
+from perturbation_aug.errors import UserError
+from perturbation_aug.pretrained import loading, quiet_transformers
+from perturbation_aug.rows import Span
 
-logger = logging.getLogger(__name__)
+FROZEN_SHARE = 1 / 3
 
 
 def _marked_words(slots: Sequence[tuple[str, Span]]) -> list[str]:
@@ -36,26 +37,12 @@ def _marked_words(slots: Sequence[tuple[str, Span]]) -> list[str]:
     )
 
 
-def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[EncoderWithHead, PreTrainedTokenizerBase]:
-    """Give the model and its tokenizer."""
+def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTokenizerBase]:
+    """Give the model and its tokenizer, from the folder of the encoder."""
+    rows, recipe = plan.rows, plan.recipe
     labels = sorted({row["label"] for row in rows if "label" in row})
     slots = [(row["text"], slot) for row in rows for slot in row.get("slots") or ()]
-    if not labels and not slots:
-        raise UserError(
-            "the rows have neither labels nor slots, so there is nothing to learn.\n"
-            "  If a column holds the intent, name it with --label-column."
-        )
-    if recipe.bilstm and labels:
-        raise UserError("--bilstm is for data with slots only, and these rows have labels.\n  Leave it out.")
-    if recipe.variant and not labels:
-        raise UserError("--variant is for data with intents, and these rows have no labels.\n  Leave it out.")
-    if idle := sum("label" not in row and "slots" not in row for row in rows):
-        logger.warning("%d of the %d rows have no label and no slots, so nothing is learnt from them.", idle, len(rows))
-    if len(labels) == 1:
-        logger.warning('every row has the label "%s", so the model will always give that one.', labels[0])
-    if similar := differing_in_case(labels):
-        logger.warning("these labels differ only in case or spacing, and are learnt apart: %s.", quoted(similar))
-    folder = str(model_folder(recipe.encoder))
+    folder = str(encoder)
     set_seed(recipe.seed)
     with loading(recipe.encoder), quiet_transformers():
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="right")
@@ -82,8 +69,25 @@ def new_model(rows: Sequence[Row], recipe: Recipe) -> tuple[EncoderWithHead, Pre
                 label2id={label: number for number, label in enumerate(labels)},
                 problem_type="single_label_classification" if len(labels) > 1 else None,
                 **settings,
-                **VARIANTS[recipe.variant or DEFAULT_VARIANT],
+                **VARIANTS[recipe.variant] if recipe.variant else DEFAULT_MODEL,
             )
     # The table is half of a small encoder, and updating it would take a third of each step on a CPU.
     model.get_input_embeddings().requires_grad_(False)
+    if recipe.variant is None and not recipe.bilstm:  # the papers' models learn in every layer, with dropout
+        _lighten(model.encoder)
     return model, tokenizer
+
+
+def _lighten(encoder: PreTrainedModel) -> None:
+    """Freeze the lowest layers, and leave dropout to the noise. Both make a step on a CPU faster."""
+    depth = encoder.config.num_hidden_layers
+    stacks = [
+        module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList) and len(module) == depth
+    ]
+    if stacks and (frozen := int(depth * FROZEN_SHARE)):
+        first_trained = next(stacks[0][frozen].parameters())
+        for parameter in takewhile(lambda parameter: parameter is not first_trained, encoder.parameters()):
+            parameter.requires_grad_(False)
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0

@@ -1,59 +1,86 @@
-"""Temperature scaling, folded into the weights, so that every way of running the model gives the same scores."""
+"""Factors for the logits, folded into the weights, so that every way of running the model gives the same scores."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from typing import NamedTuple
 
 import numpy as np
-import torch
 from scipy.special import log_softmax
 
-from embrace_bert.inference.torch_backend import TorchBackend
+from embrace_bert.inference.outputs import Outputs
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.encoding import Example
+from embrace_bert.training.ngram_fitting import FittedNgrams
 
-# The factors for the intent logits and for the slot logits.
-Scales = tuple[float, float]
+_SCALES = np.geomspace(0.1, 3, 35)
+# How much an SVM margin counts against the encoder's logits. Few held-out rows say little, so the usual one is preferred.
+USUAL_NGRAM_WEIGHT = 4.0
+_NGRAM_WEIGHTS = USUAL_NGRAM_WEIGHT * 2.0 ** np.arange(-2, 2.1, 0.5)
+_NATS_PER_DOUBLING = 1.0
+_MOST_CLASSES = 20  # of each row; the others hardly add to the loss
 
-_SCALES = np.geomspace(0.1, 3, 70)
+
+class Scales(NamedTuple):
+    intents: float = 1.0
+    ngrams: float = USUAL_NGRAM_WEIGHT
+    slots: float = 1.0
 
 
-def best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> float:
-    """The factor on the logits with the least log loss.
+def _best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> tuple[float, float]:
+    """The least mean log loss, and the factor on the logits that gives it.
 
     The targets are smoothed by the number of distinct `rows`, as Platt does, or a few rows that are all right
     would make the model certain.
     """
-    logits, targets = logits[targets >= 0], targets[targets >= 0]
+    logits, targets = logits[targets >= 0][:20_000], targets[targets >= 0][:20_000]
     if not len(targets) or logits.shape[1] < 2:
-        return 1.0
-    logits, targets = logits[:20_000], targets[:20_000]
-    smoothing = 0.5 / (rows + 2)
-    runners_up = np.where(np.eye(logits.shape[1], dtype=bool)[targets], -np.inf, logits).argmax(1)
+        return 0.0, 1.0
+    is_target = np.eye(logits.shape[1], dtype=bool)[targets]
+    others = -np.sort(-logits[~is_target].reshape(len(logits), -1))[:, :_MOST_CLASSES]
+    ranked, smoothing = np.column_stack([logits[is_target], others]), 0.5 / (rows + 2)
 
     def loss(scale: float) -> float:
-        probabilities = log_softmax(logits * scale, axis=1)
-        every = np.arange(len(targets))
-        return -float(
-            ((1 - smoothing) * probabilities[every, targets] + smoothing * probabilities[every, runners_up]).mean()
-        )
+        target, runner_up = log_softmax(ranked * scale, axis=1)[:, :2].mean(0)
+        return -float((1 - smoothing) * target + smoothing * runner_up)
 
-    return float(min(_SCALES, key=loss))
+    return min((loss(scale), float(scale)) for scale in _SCALES)
 
 
-def find_scales(model: EncoderWithHead, examples: Sequence[Example], rows: int) -> Scales:
-    outputs = TorchBackend(model)([example["input_ids"] for example in examples])
-    intents = [output.logits for output in outputs if output.logits is not None]
-    slots = [output.slot_logits for output in outputs if output.slot_logits is not None]
-    return (
-        best_scale(np.stack(intents), np.array([example["label"] for example in examples]), rows) if intents else 1.0,
-        best_scale(np.concatenate(slots), np.concatenate([example["tags"] for example in examples]), 5 * rows)
-        if slots
-        else 1.0,
-    )
+def best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> float:
+    return _best_scale(logits, targets, rows)[1]
 
 
-@torch.no_grad()
-def apply_scales(model: EncoderWithHead, scales: Scales) -> None:
-    for name, scale in (("classifier", scales[0]), ("ngrams", scales[0]), ("slot_classifier", scales[1])):
-        if (head := getattr(model, name, None)) is not None:
-            for parameter in head.parameters():
-                parameter *= scale
+def find_scales(
+    outputs: Sequence[Outputs], margins: np.ndarray | None, examples: Sequence[Example], rows: int
+) -> Scales:
+    """`outputs` are the encoder's for `examples`, which come from so many held-out `rows`; `margins` the n-grams'."""
+    scales = Scales()
+    if intents := [output.logits for output in outputs if output.logits is not None]:
+        logits, labels = np.stack(intents), np.array([example["label"] for example in examples])
+        options = []
+        for weight in [USUAL_NGRAM_WEIGHT] if margins is None else _NGRAM_WEIGHTS:
+            loss, scale = _best_scale(logits if margins is None else logits + weight * margins, labels, rows)
+            unusual = _NATS_PER_DOUBLING * np.log2(weight / USUAL_NGRAM_WEIGHT) ** 2
+            options.append((loss * rows + unusual, Scales(scale, scale * float(weight))))
+        scales = min(options)[1]
+    if slots := [output.slot_logits for output in outputs if output.slot_logits is not None]:
+        tags = np.concatenate([example["tags"] for example in examples])
+        scales = scales._replace(slots=best_scale(np.concatenate(slots), tags, 5 * rows))
+    return scales
+
+
+def assemble(model: EncoderWithHead, ngrams: FittedNgrams | None, scales: Scales) -> EncoderWithHead:
+    """A new model with the n-grams in it and its logits scaled. It shares its encoder with the given one."""
+    finished = deepcopy(model, {id(model.encoder): model.encoder})
+    if finished.config.has_intents:
+        for parameter in finished.classifier.parameters():
+            parameter.data *= scales.intents
+    if finished.config.slot_names:
+        for parameter in finished.slot_classifier.parameters():
+            parameter.data *= scales.slots
+    if ngrams is not None:
+        finished.config.ngram_buckets = len(ngrams.classifier.idf)
+        finished.ngrams = deepcopy(ngrams.classifier).to(model.device)
+        finished.ngrams.weight.data *= scales.ngrams
+        finished.classifier.bias.data += scales.ngrams * ngrams.bias.to(model.device)
+    return finished

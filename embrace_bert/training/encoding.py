@@ -1,7 +1,8 @@
 """Rows to token ids and targets, and those to batches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NotRequired, TypedDict
 
 import torch
@@ -21,17 +22,18 @@ class Example(TypedDict):
     noisy_copy: NotRequired["Example"]
 
 
-def encode(rows: Sequence[Row], tokenizer: PreTrainedTokenizerBase, config: EncoderHeadConfig) -> list[Example]:
+def encode(
+    rows: Iterable[Row], tokenizer: PreTrainedTokenizerBase, config: EncoderHeadConfig, with_tags: bool = True
+) -> list[Example]:
     """What a row lacks, a label or slot annotation, becomes IGNORED and costs no loss."""
     slot_numbers = {name: number for number, name in enumerate(config.slot_names or ())}
-    examples = []
-    for start in range(0, len(rows), 2000):
-        chunk = rows[start : start + 2000]
+    examples, remaining = [], iter(rows)
+    while chunk := list(islice(remaining, 2000)):
         texts = [model_texts(row["text"], row.get("nbest"), config.nbest_separator)[0] for row in chunk]
         encoded = tokenizer(texts, truncation=True, max_length=config.max_tokens, return_offsets_mapping=True)
         for row, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
             example: Example = {"input_ids": ids, "label": config.label2id.get(row.get("label"), IGNORED)}
-            if slot_numbers:
+            if slot_numbers and with_tags:
                 example["tags"] = _tags(row, offsets, slot_numbers, config.split_words)
             examples.append(example)
     return examples

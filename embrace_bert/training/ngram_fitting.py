@@ -1,88 +1,123 @@
-"""Fit the n-gram classifier, a linear SVM, and put it into a trained model."""
+"""Fit the n-gram classifier, a linear SVM."""
 
-import copy
-import warnings
+import math
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from scipy import sparse
-from sklearn.svm import LinearSVC
 from transformers import PreTrainedTokenizerBase
 
 from embrace_bert.models.batching import batches_by_length, model_inputs
-from embrace_bert.models.modeling import EncoderWithHead
+from embrace_bert.models.configuration import EmbraceBertConfig
 from embrace_bert.models.ngrams import LETTERS_PER_TOKEN, NgramClassifier
+from embrace_bert.progress import progress
 from embrace_bert.training.encoding import Example
-from perturbation_aug.languages import ENGLISH
+from perturbation_aug.languages import Language
 
-# How much an SVM margin counts against the encoder's logits. Chosen on validation transcripts.
-NGRAM_WEIGHT = 8.0
+# Each token's letters, and its phones.
+TokenTables = tuple[torch.Tensor, torch.Tensor]
+
+COST = 0.2  # the SVM's C, tuned on held-out Snips transcripts
+PASSES = 3
+# Up to so many labels, so many buckets. The table has a weight for each pair.
+_BUCKETS = ((16, 2**18), (48, 2**17), (256, 2**16), (math.inf, 2**14))
 
 
-def _fill_tables(ngrams: NgramClassifier, tokenizer: PreTrainedTokenizerBase) -> None:
-    """Store each token's letters in lower case, after a space if it starts a word, and its phones.
+class FittedNgrams(NamedTuple):
+    classifier: NgramClassifier
+    bias: torch.Tensor
 
-    Punctuation gets none.
-    """
+    @torch.no_grad()
+    def margins(self, sequences: Sequence[Sequence[int]]) -> np.ndarray:
+        found = np.zeros((len(sequences), len(self.bias)), np.float32)
+        for batch in batches_by_length(sequences, 256):
+            inputs = model_inputs([sequences[at] for at in batch], 0)
+            found[batch] = (self.classifier(inputs["input_ids"], inputs["attention_mask"].bool()) + self.bias).numpy()
+        return found
+
+
+def token_tables(tokenizer: PreTrainedTokenizerBase, vocabulary: int, language: Language) -> TokenTables:
+    """A token's letters are in lower case, after a space if it starts a word. Punctuation gets none."""
     anchor = tokenizer("a", add_special_tokens=False)["input_ids"]
-    tokens = range(min(len(ngrams.letters), len(tokenizer)))
-    letters, phones = ngrams.letters.numpy(), ngrams.phones.numpy()
+    tokens = range(min(vocabulary, len(tokenizer)))
+    letters, phones = (np.zeros((vocabulary, LETTERS_PER_TOKEN), kind) for kind in (np.int16, np.int8))
     for token, text in enumerate(tokenizer.backend_tokenizer.decode_batch([[*anchor, token] for token in tokens])):
         kept = "".join(char for char in text.lstrip()[1:].lower() if char.isalnum() or char == " ")[:LETTERS_PER_TOKEN]
         if kept.strip():
             letters[token, : len(kept)] = [ord(char) % 32_749 + 1 for char in kept]
-            sound = (ENGLISH.pronounce(kept.strip()) if kept[0] == " " else ENGLISH.pronounce_ending(kept))[
+            sound = (language.pronounce(kept.strip()) if kept[0] == " " else language.pronounce_ending(kept))[
                 :LETTERS_PER_TOKEN
             ]
             phones[token, : len(sound)] = list(sound.encode())
     letters[tokenizer.sep_token_id or tokenizer.eos_token_id or 0, 0] = ord(" ") + 1  # ends the last word
+    return torch.from_numpy(letters), torch.from_numpy(phones)
 
 
-def _matrix(ngrams: NgramClassifier, sequences: Sequence[Sequence[int]]) -> sparse.csr_matrix:
-    blocks, order = [], []
-    for batch in batches_by_length(sequences, 4096):
-        inputs = model_inputs([sequences[at] for at in batch], 0)
-        buckets, values = (
-            part.numpy() for part in ngrams.features(inputs["input_ids"], inputs["attention_mask"].bool())
-        )
-        real = values > 0
-        blocks.append(
-            sparse.csr_matrix((values[real], (real.nonzero()[0], buckets[real])), (len(batch), len(ngrams.idf)))
-        )
-        order += batch
-    return sparse.vstack(blocks, format="csr")[np.argsort(order)]
+def _counts(ngrams: NgramClassifier, sequences: Sequence[Sequence[int]]) -> list[sparse.csr_array]:
+    """For each kind of n-gram, how often each bucket occurs in each sequence."""
+    inputs = model_inputs(sequences, 0)
+    counts = []
+    for hashes in ngrams.hashes(inputs["input_ids"], inputs["attention_mask"].bool(), trim=True):
+        rows, places = (hashes >= 0).numpy().nonzero()
+        buckets = (hashes.numpy()[rows, places] % len(ngrams.idf)).astype(np.int32)
+        entries = (np.ones(len(rows), np.float32), (rows.astype(np.int32), buckets))
+        counts.append(sparse.csr_array(entries, (len(sequences), len(ngrams.idf))))
+    return counts
+
+
+def _weighted(counts: list[sparse.csr_array], idf: np.ndarray) -> sparse.csr_array:
+    """What `NgramClassifier.features` gives, as a matrix."""
+    for kind in counts:
+        lengths = np.sqrt(kind @ idf**2 + 1e-6)
+        kind.data *= idf[kind.indices] / np.repeat(lengths, np.diff(kind.indptr))
+    return sum(counts[1:], counts[0])
+
+
+def _fit_svm(blocks: list[sparse.csr_array], labels: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """One-against-rest SVMs with squared hinge loss, by dual coordinate descent (Hsieh et al. 2008).
+
+    liblinear makes a pass over the rows for each label, and cannot be watched or stopped. Here one pass serves all.
+    """
+    rows = [(block.indices[a:b], block.data[a:b]) for block in blocks for a, b in pairwise(block.indptr.tolist())]
+    weights, bias = np.zeros((blocks[0].shape[1], count), np.float32), np.zeros(count, np.float32)
+    duals = np.zeros((len(rows), count), np.float32)  # with the sign of the target
+    targets = 2 * np.eye(count, dtype=np.float32) - 1
+    rng = np.random.default_rng(0)
+    order = np.concatenate([rng.permutation(len(rows)) for _ in range(PASSES)])
+    for at in progress("Fitting n-grams", order.tolist()):
+        (buckets, values), target, dual = rows[at], targets[labels[at]], duals[at]
+        error = target - values @ weights.take(buckets, 0) - bias - dual / (2 * COST)
+        moved = target * np.maximum(target * (dual + error / (values @ values + 1 + 1 / (2 * COST))), 0)
+        changed = (moved != dual).nonzero()[0]
+        if len(changed):
+            change = (moved - dual)[changed]
+            weights[buckets[:, None], changed] += values[:, None] * change
+            bias[changed] += change
+            duals[at] = moved
+    return weights, bias
 
 
 @torch.no_grad()
-def with_ngrams(
-    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, examples: Sequence[Example]
-) -> EncoderWithHead:
-    """Fit on the labelled `examples`, and give a new model whose logits include the margins."""
-    config = copy.deepcopy(model.config)
+def fit_ngrams(examples: Sequence[Example], config: EmbraceBertConfig, tables: TokenTables) -> FittedNgrams | None:
+    """None where the examples have fewer than two labels."""
     examples = [example for example in examples if example["label"] >= 0]
-    labels = [example["label"] for example in examples]
-    if len(set(labels)) < 2:
-        return model
-    most = 2**18 if config.num_labels <= 16 else 2**17 if config.num_labels <= 48 else 2**16
-    config.ngram_buckets = min(most, 128 * len(examples))
-    ngrams = NgramClassifier(config.encoder_config.vocab_size, config.ngram_buckets, config.num_labels)
-    _fill_tables(ngrams, tokenizer)
-    sequences = [example["input_ids"] for example in examples]
-    ngrams.idf.fill_(1)
-    rows_with = np.bincount(_matrix(ngrams, sequences).indices, minlength=config.ngram_buckets)
-    ngrams.idf.copy_(torch.from_numpy((np.log((1 + len(sequences)) / (1 + rows_with)) + 1) * (rows_with > 0)))
-    with warnings.catch_warnings(action="ignore"):  # more iterations change no answer
-        svm = LinearSVC(C=0.2, tol=0.01, max_iter=60, dual=True, random_state=0).fit(_matrix(ngrams, sequences), labels)
-    margins = np.column_stack([svm.coef_, svm.intercept_])
-    margins = (
-        torch.from_numpy(np.vstack([-margins, margins]) if len(svm.classes_) == 2 else margins).float() * NGRAM_WEIGHT
-    )
-    ngrams.weight[:, svm.classes_] = margins[:, :-1].T
-    bias = torch.full((config.num_labels,), -NGRAM_WEIGHT)
-    bias[svm.classes_] = margins[:, -1]
-    weights = model.state_dict() | ngrams.state_dict(prefix="ngrams.")
-    weights["classifier.bias"] = weights["classifier.bias"] + bias.to(model.device)
-    joined = type(model)(config)
-    joined.load_state_dict(weights)
-    return joined.to(model.device)
+    if len({example["label"] for example in examples}) < 2:
+        return None
+    most = next(buckets for labels, buckets in _BUCKETS if config.num_labels <= labels)
+    ngrams = NgramClassifier(config.encoder_config.vocab_size, min(most, 128 * len(examples)), config.num_labels)
+    ngrams.letters, ngrams.phones = tables
+    batches = batches_by_length([example["input_ids"] for example in examples], 4096)
+    counts = [
+        _counts(ngrams, [examples[at]["input_ids"] for at in batch])
+        for batch in progress("Hashing n-grams", batches, unit="batch")
+    ]
+    rows_with = sum(np.bincount(kind.indices, minlength=len(ngrams.idf)) for kinds in counts for kind in kinds)
+    idf = ((np.log((1 + len(examples)) / (1 + rows_with)) + 1) * (rows_with > 0)).astype(np.float32)
+    blocks = [_weighted(counts.pop(0), idf) for _ in batches]
+    labels = np.array([examples[at]["label"] for batch in batches for at in batch])
+    weights, bias = _fit_svm(blocks, labels, config.num_labels)
+    ngrams.idf, ngrams.weight.data = torch.from_numpy(idf), torch.from_numpy(weights)
+    return FittedNgrams(ngrams, torch.from_numpy(bias))

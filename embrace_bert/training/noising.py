@@ -16,7 +16,6 @@ from perturbation_aug.utterance import Utterance
 
 CLEAN_EVERY = 5
 EXAMPLES_OF_EACH = 10
-MOST_FURTHER_COPIES = 30
 # How often a real transcript is shown as its reference, and as that or its best guess alone. Tuned on DSTC2.
 REFERENCE_SHARE = 0.1
 SINGLE_TEXT_SHARE = 0.45
@@ -74,10 +73,10 @@ class TrainingNoise:
         noisy.pop("nbest", None)
         return noisy
 
-    def more(self, rows: Sequence[Row], most: int) -> Iterator[Row]:
-        """At `most` so many copies beyond those of `passes`, of the labelled rows that get noise."""
+    def more(self, rows: Sequence[Row], copies: int) -> Iterator[Row]:
+        """So many copies beyond those of `passes`, of each labelled row that gets noise."""
         rows = [row for row in rows if "label" in row and self._name != "none" and not self._is_transcript(row)]
-        return islice(self.passes(rows, first_turn=10**6), min(most, MOST_FURTHER_COPIES * len(rows)))
+        return islice(self.passes(rows, first_turn=10**6), copies * len(rows))
 
     def _is_transcript(self, row: Row) -> bool:
         return self._name is None and ("reference" in row or "nbest" in row)

@@ -3,25 +3,26 @@
 import logging
 from dataclasses import dataclass
 
+from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.sources import Source
 from dataset_scripts.values import Values, read_values, values_for
-from embrace_bert.training.recipe import Recipe
+from embrace_bert.training.recipe import SMALL_DATA, Recipe
 from embrace_bert.training.splitting import hold_out
 from embrace_bert.understanding.resolver import check_types, readable
-from perturbation_aug.errors import quoted
+from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.languages import Language, detect_language
-from perturbation_aug.noise.presets import POOL_SIZE
+from perturbation_aug.noise.presets import POOL_SIZE, resolve
 from perturbation_aug.rows import Row, placed
-
-# Below this many rows none can be spared: the model learns from all, and a short second run is validated for it.
-SMALL = 2000
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`rows` are split into `kept` and `held`. `generated` holds PSSAT's rows, which come from the kept ones."""
+    """`rows` are split into `kept` and `held`. `generated` holds PSSAT's rows, which come from the kept ones.
+
+    Small data can spare no rows: with `learns_all`, the model learns the held-out ones too, once it has been validated.
+    """
 
     recipe: Recipe
     data_name: str
@@ -33,6 +34,15 @@ class Plan:
     learns_all: bool
     generated: tuple[Row, ...] = ()
 
+    @property
+    def has_slots(self) -> bool:
+        return any(row.get("slots") for row in self.rows)
+
+    @property
+    def noise(self) -> str | None:
+        """What is added on each pass. PSSAT's rows are in `generated` already."""
+        return "none" if self.recipe.noise == "pssat" else self.recipe.noise
+
 
 def _for_training(row: Row) -> Row:
     """A tagger can learn nothing from slots that have no place in the text."""
@@ -42,14 +52,34 @@ def _for_training(row: Row) -> Row:
     return row
 
 
+def _check_task(rows: list[Row], recipe: Recipe) -> None:
+    labels = sorted({row["label"] for row in rows if "label" in row})
+    if not labels and not any(row.get("slots") for row in rows):
+        raise UserError(
+            "the rows have neither labels nor slots, so there is nothing to learn.\n"
+            "  If a column holds the intent, name it with --label-column."
+        )
+    if recipe.bilstm and labels:
+        raise UserError("--bilstm is for data with slots only, and these rows have labels.\n  Leave it out.")
+    if recipe.variant and not labels:
+        raise UserError("--variant is for data with intents, and these rows have no labels.\n  Leave it out.")
+    if idle := sum("label" not in row and "slots" not in row for row in rows):
+        logger.warning("%d of the %d rows have no label and no slots, so nothing is learnt from them.", idle, len(rows))
+    if similar := differing_in_case(labels):
+        logger.warning("these labels differ only in case or spacing, and are learnt apart: %s.", quoted(similar))
+
+
 def make_plan(source: Source, recipe: Recipe) -> Plan:
     given = {} if recipe.values is None else read_values(recipe.values)
     rows = list(map(_for_training, source))
-    small = len(rows) < SMALL
-    size = len(rows) // 5 if small else min(len(rows) // 20, 500)
+    _check_task(rows, recipe)
+    small = len(rows) < SMALL_DATA
+    size = len(rows) // 6 if small else min(len(rows) // 20, 500)
     kept, held = hold_out(rows, size if recipe.validate else 0, recipe.seed)
     language = detect_language(row["text"] for row in rows[:POOL_SIZE])
     check_types(given, language)
+    if recipe.noise not in (None, "pssat"):
+        resolve(str(recipe.noise), (), language)  # to refuse a mistyped one now
     offered = {slot: entry for slot, entry in readable(source.values(rows), language).items() if slot not in given}
     slots = {slot["name"] for row in rows for slot in row.get("slots", ())}
     used = {values_for(slot, offered | given) for slot in slots}

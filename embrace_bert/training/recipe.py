@@ -11,12 +11,14 @@ from perturbation_aug.rows import Json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_DATA = 2000  # rows; below it, batches are half the size
-# Rows seen in training, tuned on held-out Snips and RADDLE rows.
-SEEN_PER_ROOT = 400
-SLOTS_FACTOR = 1.3
-LEAST_SEEN = 2400
-SEEN_PER_LABEL = 200
-MOST_PASSES_FOR_LABELS = 20
+# Rows seen in training, tuned on the dev rows of CLINC150, BANKING77, barista and SLURP. A classifier that starts from
+# a fit needs far fewer than a head that starts from nothing, as those for slots and of the paper's variants do.
+SEEN_PER_ROOT_WHEN_WARM, SEEN_PER_ROOT, SEEN_PER_ROOT_OF_LARGE_DATA = 80, 170, 370
+LEAST_PASSES, PASSES_OF_MIDDLING_DATA = 1.5, 3.5
+LEAST_SEEN_WHEN_WARM, LEAST_SEEN = 800, 2400
+GENTLE = 0.25  # the share of the learning rate for few examples with no slots
+BART_BATCH = 8
+DEVICES = ("cpu", "cuda", "mps")
 BERT_RATE, BERT_WIDTH, HIGHEST_RATE = 5e-5, 768, 1e-3
 NOISE_AWARE = ("augmentation", "stability")
 _ABOVE = {"steps": 0, "batch_size": 0, "learning_rate": 0, "noise_aware_weight": 0, "max_tokens": 3, "seed": -1}
@@ -53,6 +55,7 @@ class Recipe:
     filter: bool = True
     quote_examples: bool = False
     values: GivenValues | None = None
+    device: str | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Json]) -> "Recipe":
@@ -65,6 +68,8 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.variant is not None and self.variant not in VARIANTS:
             raise unknown("variant", self.variant, VARIANTS)
+        if self.device not in (None, *DEVICES):
+            raise unknown("device", str(self.device), DEVICES)
         if self.noise_aware not in (None, *NOISE_AWARE):
             raise unknown("noise-aware loss", str(self.noise_aware), NOISE_AWARE)
         if self.noise_aware_weight != 1 and not self.noise_aware:
@@ -75,13 +80,23 @@ class Recipe:
     def batch_size_for(self, rows: int) -> int:
         return self.batch_size or (16 if rows < SMALL_DATA else 32)
 
-    def steps_for(self, rows: int, labels: int, has_slots: bool) -> int:
-        """Rows seen grow with the root of the data's size: tiny data gets many passes, and large data at least two."""
-        by_size = SEEN_PER_ROOT * math.sqrt(rows) * (SLOTS_FACTOR if has_slots else 1)
-        by_labels = min(SEEN_PER_LABEL * labels, MOST_PASSES_FOR_LABELS * rows)
-        seen = max(by_size, by_labels, 2 * rows, LEAST_SEEN)
-        return self.steps or math.ceil(seen / self.batch_size_for(rows))
+    def starts_warm(self, has_slots: bool) -> bool:
+        return self.variant is None and not has_slots
 
-    def learning_rate_for(self, hidden_size: int) -> float:
+    def steps_for(self, rows: int, has_slots: bool) -> int:
+        """At most so many. Rows seen grow with the root of the data's size, so tiny data gets the most passes."""
+        root = math.sqrt(rows)
+        if self.starts_warm(has_slots):
+            seen = max(SEEN_PER_ROOT_WHEN_WARM * root, LEAST_SEEN_WHEN_WARM)
+        else:
+            seen = max(
+                SEEN_PER_ROOT * root,
+                min(PASSES_OF_MIDDLING_DATA * rows, SEEN_PER_ROOT_OF_LARGE_DATA * root),
+                LEAST_SEEN,
+            )
+        return self.steps or math.ceil(max(seen, LEAST_PASSES * rows) / self.batch_size_for(rows))
+
+    def learning_rate_for(self, hidden_size: int, rows: int, has_slots: bool) -> float:
         """5e-5 for BERT-base, and more for narrower encoders."""
-        return self.learning_rate or min(BERT_RATE * (BERT_WIDTH / hidden_size) ** 2, HIGHEST_RATE)
+        share = GENTLE if self.starts_warm(has_slots) and rows < SMALL_DATA else 1
+        return self.learning_rate or share * min(BERT_RATE * (BERT_WIDTH / hidden_size) ** 2, HIGHEST_RATE)

@@ -22,18 +22,33 @@ HEAD_RATE = 20
 logger = logging.getLogger(__name__)
 
 
-def has_bf16() -> bool:
+def _device(wanted: str | None) -> str:
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if wanted and not present[wanted]:
+        raise UserError(f"torch finds no {wanted} device on this machine.\n  Use --device cpu, or leave it out.")
+    return wanted or next(name for name in present if present[name])
+
+
+def _has_bf16(device: str) -> bool:
     """Elsewhere bf16 is emulated, and far slower than fp32."""
-    if torch.cuda.is_available():
+    if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return not torch.backends.mps.is_available() and torch.cpu._is_avx512_bf16_supported()
+    return device == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
-def machine_arguments() -> Keywords:
+def on_one_device(arguments: TrainingArguments) -> TrainingArguments:
+    """In one process, the Trainer would use all GPUs and multiply the batch. It has no public switch for that."""
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+    return arguments
+
+
+def machine_arguments(wanted_device: str | None = None) -> Keywords:
     """The `TrainingArguments` that all our runs share."""
+    device = _device(wanted_device)
     return {
-        "use_cpu": not torch.accelerator.is_available(),
-        "bf16": has_bf16(),
+        "use_cpu": device == "cpu",
+        "bf16": _has_bf16(device),
+        "average_tokens_across_devices": False,  # our losses are means, which it would multiply by the devices
         "optim": "adamw_torch_fused",
         "train_sampling_strategy": "group_by_length",
         "warmup_steps": 0.1,
@@ -42,7 +57,7 @@ def machine_arguments() -> Keywords:
         "save_total_limit": 2,
         "logging_steps": 50,
         "remove_unused_columns": False,
-        "dataloader_pin_memory": torch.cuda.is_available(),
+        "dataloader_pin_memory": device == "cuda",
         "ddp_find_unused_parameters": False,
         "report_to": "none",
     }

@@ -5,22 +5,22 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from transformers import PreTrainedTokenizerBase, TrainingArguments
+from transformers import PreTrainedTokenizerBase, Trainer
 
 from dataset_scripts.outputs import whole_folder
 from embrace_bert import __version__
 from embrace_bert.checkpoint.cards import model_card
 from embrace_bert.checkpoint.record import RunRecord, Scores, public_name
-from embrace_bert.models.modeling import EncoderWithHead
+from embrace_bert.training.fine_tuning import noise_for
 from embrace_bert.training.plan import Plan
-from embrace_bert.understanding.knowledge import Knowledge
+from embrace_bert.training.steps import Trained
 from perturbation_aug.pretrained import quiet_transformers
 
 MOST_EXAMPLES = 10
 
 
-def record_of(plan: Plan, arguments: TrainingArguments, validation: Scores) -> RunRecord:
-    rows = plan.rows
+def record_of(plan: Plan, trainer: Trainer, validation: Scores) -> RunRecord:
+    rows, arguments = plan.rows, trainer.args
     settings = {
         name: public_name(value) if isinstance(value, str | os.PathLike) else value
         for name, value in asdict(plan.recipe).items()
@@ -28,7 +28,7 @@ def record_of(plan: Plan, arguments: TrainingArguments, validation: Scores) -> R
     settings |= {
         "values": ", ".join(plan.values) or None,
         "seed": arguments.seed,
-        "steps": arguments.max_steps,
+        "steps": trainer.state.global_step,
         "batch_size": arguments.train_batch_size,
         "learning_rate": arguments.learning_rate,
         "processes": arguments.world_size,
@@ -49,9 +49,9 @@ def record_of(plan: Plan, arguments: TrainingArguments, validation: Scores) -> R
     )
 
 
-def save(
-    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, knowledge: Knowledge, record: RunRecord, output: Path
-) -> None:
+def save(plan: Plan, trained: Trained, tokenizer: PreTrainedTokenizerBase, record: RunRecord, output: Path) -> None:
+    model, knowledge = trained.model, trained.knowledge
+    model.config.training_noise, model.config.training_mixes = record.noise, noise_for(plan, plan.rows).mixes
     tokenizer.backend_tokenizer.no_truncation()
     with whole_folder(output, "checkpoint") as folder, quiet_transformers():
         model.save_pretrained(folder)

@@ -22,3 +22,5 @@ VARIANTS = {
 }
 
 DEFAULT_VARIANT = "ebert-attentive-noqkv+proj"
+# With no --variant, the embracement gives its expectation, so that it can start as a sentence encoder's own vector.
+DEFAULT_MODEL = VARIANTS[DEFAULT_VARIANT] | {"sample_in_training": False, "unit_length": True}

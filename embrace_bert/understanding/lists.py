@@ -74,7 +74,9 @@ def _differing_words_similarity(heard: Form, form: Form) -> float:
     """A shared word must not make "garage door" near "back door", so the other words are compared by themselves."""
     left = "".join(word for word in heard.words if word not in form.words)
     right = "".join(word for word in form.words if word not in heard.words)
-    return Levenshtein.normalized_similarity(features(left), features(right)) if left and right else 1.0
+    if not left or not (right or form.is_part):
+        return 1.0
+    return Levenshtein.normalized_similarity(features(left), features(right))
 
 
 def _sound_pairs(phones: str) -> set[tuple[str, str]]:

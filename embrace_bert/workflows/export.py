@@ -7,7 +7,6 @@ from dataset_scripts.outputs import check_folder, refuse_same, whole_folder
 from dataset_scripts.sources import Data, Source
 from embrace_bert.checkpoint.config import OUR_MODELS, read_config
 from embrace_bert.demo import SAMPLE
-from embrace_bert.exporting.writing import write_export
 from embrace_bert.inference.loading import load
 from embrace_bert.metrics.scoring import spans
 from perturbation_aug.errors import UserError, import_extra
@@ -36,9 +35,11 @@ def export(model: str | Path, output: str | Path, *, int8: bool = False, data: D
             raise UserError(
                 f"{model} has {name}, which cannot be exported.\n  Serve the checkpoint itself, or train without it."
             )
+    rows = list(islice(Source.of(SAMPLE / "test.jsonl" if data is None else data, "test"), CHECKED_ROWS))
     for module in ("onnx", "onnxscript", "onnxruntime"):
         import_extra(module, "onnx")
-    rows = list(islice(Source.of(SAMPLE / "test.jsonl" if data is None else data, "test"), CHECKED_ROWS))
+    from embrace_bert.exporting.writing import write_export
+
     wanted = load(source).answer(rows)
     with whole_folder(output, "model export") as folder:
         write_export(source, config, folder, int8)

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -53,10 +54,11 @@ def run(
     elif Path(data.name).is_fifo() or Path(data.name).is_char_device():
         groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options)  # noqa: SIM115
     else:
-        groups = [iter(data)]
+        rows = iter(data)
+        groups = [chain([next(rows)], rows)]  # so that a bad file is reported before the model loads
     predictor = load(model, values=values).adjusted(**settings)
-    for rows in groups:
-        for prediction in predictor.stream(rows):
+    for group in groups:
+        for prediction in predictor.stream(group):
             print(json.dumps(prediction, default=str) if as_json else as_line(prediction))
         sys.stdout.flush()
 

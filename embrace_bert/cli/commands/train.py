@@ -29,7 +29,12 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument(
         "--variant", metavar="NAME", help="one of the paper's 21, such as bert or ebert+proj; leaves the n-grams out"
     )
-    command.add_argument("--steps", type=int, metavar="N", help="training steps (default: by the data's size)")
+    command.add_argument(
+        "--steps",
+        type=int,
+        metavar="N",
+        help="training steps (default: by the data's size, or until held-out rows stop improving)",
+    )
     command.add_argument(
         "--batch-size", type=int, metavar="N", help="rows in a step (default: 16, or 32 for large data)"
     )
@@ -49,6 +54,9 @@ def add_to(commands: Commands) -> ArgumentParser:
     )
     command.add_argument("--noise-aware-weight", type=float, metavar="ALPHA", help="that loss's weight (default: 1)")
     command.add_argument("--quote-examples", action="store_true", help="show some of your utterances in the model card")
+    command.add_argument(
+        "--device", metavar="NAME", help="cpu, cuda or mps (default: the first of cuda, mps and cpu that is there)"
+    )
     add_pssat(command)
     add_values(command)
     return command
