@@ -88,6 +88,11 @@ class Source:
         project = self._project(self._chosen_split())
         return offered_values(project.values if project else {}, rows)
 
+    def language(self) -> str | None:
+        """The code that a project's files state."""
+        project = self._project(self._chosen_split())
+        return project.language if project else None
+
     def _project(self, split: Json) -> Project | None:
         if not isinstance(split, Files):
             return None

@@ -12,9 +12,10 @@ from weakref import WeakSet
 
 from perturbation_aug.bio import TAG_COLUMNS, from_tags, to_tags
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import ENGLISH, detect_language, get_language
+from perturbation_aug.languages import ENGLISH, detect_language, language_of
 from perturbation_aug.noise.contract import Noise
-from perturbation_aug.noise.presets import POOL_SIZE, POOLED, resolve
+from perturbation_aug.noise.deciding import DecidingWords
+from perturbation_aug.noise.presets import POOL_SIZE, POOLED, imitates_recogniser, resolve
 from perturbation_aug.rows import Json, Record, Row
 from perturbation_aug.utterance import Utterance
 
@@ -65,7 +66,9 @@ class Transform(ABC):
     tag_names: Sequence[str] | None = None
 
     @abstractmethod
-    def _vary(self, utterances: list[Utterance], sources: list[Id]) -> list[list[tuple[Utterance, str]]]:
+    def _vary(
+        self, utterances: list[Utterance], sources: list[Id], labels: list[Json]
+    ) -> list[list[tuple[Utterance, str]]]:
         """For each utterance, its variants, each with the name of what was applied."""
 
     def __call__(
@@ -80,7 +83,7 @@ class Transform(ABC):
 
     def rows(self, rows: Sequence[Mapping[str, Json]], indices: Iterable[int]) -> list[Row]:
         sources = [row[self.id_column] for row in rows] if self.id_column else list(indices)
-        variants = self._vary([self._read(row) for row in rows], sources)
+        variants = self._vary([self._read(row) for row in rows], sources, [row.get("label") for row in rows])
         return [
             cast(Row, self._write(row, utterance) | {"source": source, "noise": name})
             for row, source, made in zip(rows, sources, variants, strict=True)
@@ -149,8 +152,8 @@ def tag_column(row: Mapping[str, Json]) -> str | None:
 class Augment(Transform):
     """Apply a noise: a preset's name, a channel's path, or several joined by "+". Noise objects are internal.
 
-    `pool` gives rows to the noises that draw on others. The language is `language`, or else that of the pool, or
-    else English.
+    `pool` gives rows to the noises that draw on others, and shows which words tell its intents apart, so that no row is
+    misheard into another intent. The language is `language`, or else that of the pool, or else English.
     """
 
     def __init__(
@@ -162,23 +165,40 @@ class Augment(Transform):
         **settings: Unpack[TransformSettings],
     ) -> None:
         super().__init__(**settings)
-        sample = list(map(self._read, islice(pool, POOL_SIZE)))
+        rows = list(islice(pool, POOL_SIZE))
+        sample = list(map(self._read, rows))
+        chosen = language_of(language, (utterance.text for utterance in sample))
+        labelled = [(str(row["label"]), each) for row, each in zip(rows, sample, strict=True) if "label" in row]
+        self._deciding = (
+            DecidingWords(labelled, chosen)
+            if isinstance(noise, str | Path) and imitates_recogniser(str(noise))
+            else None
+        )
         self._assumes_english = noise == "voice" and not sample and not language
         if isinstance(noise, str | Path):
             if not sample and POOLED.keys() & str(noise).split("+"):
                 raise UserError(f'the noise "{noise}" draws on other rows.\n  Pass pool=dataset.')
-            chosen = get_language(language) if language else detect_language(utterance.text for utterance in sample)
             self._name, self._noise = Path(noise).name, resolve(str(noise), sample, chosen)
         else:
             self._name, self._noise = getattr(noise, "__name__", type(noise).__name__), noise
 
-    def _vary(self, utterances: list[Utterance], sources: list[Id]) -> list[list[tuple[Utterance, str]]]:
+    def _vary(
+        self, utterances: list[Utterance], sources: list[Id], labels: list[Json]
+    ) -> list[list[tuple[Utterance, str]]]:
         if self._assumes_english and detect_language(utterance.text for utterance in utterances[:200]) is not ENGLISH:
             _warn_of_another_language(self)
         return [
-            [(self._noise(utterance, generator(self.seed, source, copy)), self._name) for copy in range(self.copies)]
-            for utterance, source in zip(utterances, sources, strict=True)
+            [
+                (self._one(utterance, label, generator(self.seed, source, copy)), self._name)
+                for copy in range(self.copies)
+            ]
+            for utterance, source, label in zip(utterances, sources, labels, strict=True)
         ]
+
+    def _one(self, utterance: Utterance, label: Json, rng: Random) -> Utterance:
+        if self._deciding is None:
+            return self._noise(utterance, rng)
+        return self._deciding.apply(self._noise, str(label), utterance, rng, may_be_unclear=False)[0]
 
 
 def _warn_of_another_language(transform: Augment) -> None:

@@ -49,7 +49,14 @@ class Delete(NamedTuple):
     word: Word
 
 
-Edit = Replace | Insert | Delete
+class Punctuate(NamedTuple):
+    """Put a mark straight after a word. After a slot's last word, it stays outside the slot."""
+
+    after: Word
+    mark: str
+
+
+Edit = Replace | Insert | Delete | Punctuate
 
 
 @dataclass(frozen=True)
@@ -127,6 +134,7 @@ class Utterance:
         """Make all edits at once; each refers to this utterance's words. Of two edits to a word, the later wins."""
         texts = [word.text for word in self.words]
         inserts: dict[int, list[str]] = {}
+        marks: dict[int, str] = {}
         edited = False
         for edit in edits:
             edited = True
@@ -137,6 +145,8 @@ class Utterance:
                 texts[first : last + 1] = [edit.text.strip()] + [""] * (last - first)
             elif isinstance(edit, Delete):
                 texts[edit.word.position] = ""
+            elif isinstance(edit, Punctuate):
+                marks[edit.after.position] = edit.mark
             elif edit.text.strip():
                 inserts.setdefault(edit.before.position if edit.before else len(texts), []).append(edit.text.strip())
         if not edited:
@@ -147,9 +157,9 @@ class Utterance:
                 if word.slot is not None and word.slot not in alive:
                     texts[word.position] = word.text
                     alive.add(word.slot)
-        return self._join(texts, inserts)
+        return self._join(texts, inserts, marks)
 
-    def _join(self, texts: list[str], inserts: dict[int, list[str]]) -> "Utterance":
+    def _join(self, texts: list[str], inserts: dict[int, list[str]], marks: dict[int, str]) -> "Utterance":
         text, gap, at = "", "", 0
         spans: dict[int, tuple[int, int]] = {}
         for (position, start, end, _, slot), new in zip(self.words, texts, strict=True):
@@ -166,7 +176,7 @@ class Utterance:
                 text += " " if fused else gap
             if slot is not None:
                 spans[slot] = (spans[slot][0] if slot in spans else len(text), len(text) + len(new))
-            text += new
+            text += new + marks.get(position, "")
             gap = ""
         if len(texts) in inserts:
             text += (" " if text else "") + " ".join(inserts[len(texts)])

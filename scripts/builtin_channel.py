@@ -1,32 +1,40 @@
-"""Fit the built-in channel on round trips of our own text. No public corpus is involved.
+"""Fit the built-in noise on round trips of our own text. No public corpus is involved.
 
-The text is drawn from the recogniser's language model, so that it covers the sounds of English and no one
-domain. Piper and espeak-ng speak it into pocketsphinx. Needs the `piper` extra, and resumes.
+For pocketsphinx, the text is drawn from its language model, so that it covers the sounds of English and no one domain.
+Whisper would mend such text, so it hears the demo's requests, with words of all frequencies in their slots, in white
+noise at 0 to 15 dB. Needs the `piper` extra, and resumes.
 
-    python scripts/builtin_channel.py
+    python scripts/builtin_channel.py sphinx|whisper
 """
 
 import json
 import math
-from dataclasses import replace
+import sys
+from dataclasses import asdict, replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from random import Random
 
-from perturbation_aug.channel.fitting import fit_channel
-from perturbation_aug.languages.en.lexicon import common_words, log_probability
-from perturbation_aug.speech.round_trip import RoundTrip
+import numpy as np
+from demo_sample import clean_rows
 
-ROWS = 900
-LOG = Path("runs/round-trips.jsonl")
-OUTPUT = Path(__file__).parents[1] / "perturbation_aug" / "channel" / "builtin.json"
+from perturbation_aug.channel import habits
+from perturbation_aug.channel.fitting import fit_channel
+from perturbation_aug.languages import ENGLISH
+from perturbation_aug.languages.en.lexicon import common_words, log_probability
+from perturbation_aug.noise.chatter import Chatter
+from perturbation_aug.noise.swap_values import SwapValues
+from perturbation_aug.speech.engines import Speaker
+from perturbation_aug.speech.round_trip import RoundTrip
+from perturbation_aug.utterance import Utterance
 
 
 def sentences() -> list[str]:
     rng, words = Random(0), common_words(16_000)
     weights = list(accumulate(math.exp(0.8 * log_probability(word)) for word in words))
     texts = []
-    for _ in range(ROWS):
+    for _ in range(900):
         sentence = ["<s>"]
         for _ in range(rng.randint(5, 10)):
             drawn = rng.choices(words, cum_weights=weights, k=200)
@@ -36,23 +44,43 @@ def sentences() -> list[str]:
     return texts
 
 
-def main() -> None:
-    trips = [RoundTrip.through("piper", "sphinx"), RoundTrip.through("espeak", "sphinx")]
-    LOG.parent.mkdir(exist_ok=True)
-    LOG.touch()
-    done = len(LOG.read_text().splitlines())
-    for index, text in list(enumerate(sentences()))[done:]:
-        with LOG.open("a") as log:
-            print(json.dumps(trips[index // 4 % 2]({"text": text}, index)), file=log)
-    fit()
+def requests() -> list[str]:
+    rng = Random(0)
+    rows = clean_rows(False, 6) + clean_rows(True, 6)
+    words = common_words(60_000)
+    names = [
+        " ".join(words[int(len(words) ** rng.uniform(0.6, 1))] for _ in range(rng.randint(1, 2))) for _ in range(2000)
+    ]
+    swap = SwapValues(dict.fromkeys(("city", "food", "music", "room", "item", "person"), names), 0.7)
+    return [Chatter(0.2)(swap(Utterance.from_row(row), rng), rng).text for row in rng.choices(rows, k=600)]
 
 
-def fit() -> None:
-    rows = map(json.loads, LOG.read_text().splitlines())
-    channel = fit_channel((row["reference"], row["text"]) for row in rows)
+def in_noise(speak: Speaker, text: str, voice: str, rng: Random) -> np.ndarray:
+    audio = speak(text, voice, rng)
+    noise = np.random.default_rng(rng.getrandbits(32)).normal(size=len(audio))
+    return (audio + noise * audio.std() * 10 ** (-rng.uniform(0, 15) / 20)).astype(np.float32)
+
+
+def main(recogniser: str) -> None:
+    piper = RoundTrip.through("piper", recogniser)
+    if recogniser == "sphinx":
+        texts, trips = sentences(), [piper, RoundTrip.through("espeak", recogniser)]
+    else:
+        texts, trips = requests(), [replace(piper, speaker=partial(in_noise, piper.speaker))]
+    log = Path(f"runs/round-trips-{recogniser}.jsonl")
+    log.parent.mkdir(exist_ok=True)
+    log.touch()
+    for index, text in list(enumerate(texts))[len(log.read_text().splitlines()) :]:
+        with log.open("a") as file:
+            print(json.dumps(trips[index // 4 % len(trips)]({"text": text}, index)), file=file)
+    rows = map(json.loads, log.read_text().splitlines())
+    logs = [(row["reference"], row["text"]) for row in rows if len(row["text"]) < 2 * len(row["reference"])]
     # What became of single words says too much about these voices and this text to carry over.
-    OUTPUT.write_text(replace(channel, words={}, pairs={}).to_json())
+    channel = fit_channel((said, ENGLISH.say(heard)) for said, heard in logs)
+    habits.PATH.with_name(f"{recogniser}.json").write_text(replace(channel, words={}, pairs={}).to_json())
+    if recogniser == "whisper":
+        habits.PATH.write_text(json.dumps(asdict(habits.fit_habits(logs, ENGLISH)), indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

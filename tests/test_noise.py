@@ -1,6 +1,5 @@
 """One contract for every noise, and what the presets promise beyond it."""
 
-import json
 import os
 import random
 from dataclasses import replace
@@ -18,6 +17,8 @@ from embrace_bert import UserError, augment
 from perturbation_aug import Augment
 from perturbation_aug.alignment import word_error_rate
 from perturbation_aug.channel.fitting import fit_channel
+from perturbation_aug.languages import ENGLISH
+from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.fitted import Fitted
 from perturbation_aug.noise.presets import POOLED, PRESETS, resolve
 from perturbation_aug.noise.synonyms import Synonyms
@@ -79,7 +80,8 @@ def test_voice_reads_like_a_transcript_and_varies_in_strength():
             copies=300,
         )
     )
-    assert all(row["text"] == row["text"].lower() and not set(row["text"]) & set(",!:0123456789") for row in rows)
+    old_kind = [row["text"] == row["text"].lower() and not set(row["text"]) & set(".,!:0123456789") for row in rows]
+    assert 120 < sum(old_kind) < 180
     assert {"nineteen forty five", "quarter to eight"} <= {
         row["text"][slot["start"] : slot["end"]] for row in rows for slot in row["slots"]
     }
@@ -96,44 +98,53 @@ def test_stronger_voice_makes_more_errors():
 
 
 def test_mishearing_goes_by_sound_and_splits_and_merges():
-    hear = replace(PRESETS["mishear"], rate=1)
+    hear = replace(resolve("mishear"), rate=1)
     assert "whether" in {hear(Utterance("weather"), Random(seed)).text for seed in range(40)}
     assert {1, 2, 3} <= {len(hear(Utterance("a round"), Random(seed)).text.split()) for seed in range(200)} | {
         len(hear(Utterance("a tomato"), Random(seed)).text.split()) for seed in range(50)
     }
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Wann fährt der nächste Zug nach Köln um 19:45?",
-        "¿Cuándo sale el próximo tren a las 19:45?",
-        "Когда следующий поезд в 19:45?",
-    ],
-)
-def test_voice_on_another_language_says_so_and_adds_no_english(text, cli, tmp_path):
-    result = cli(
-        "augment", write_jsonl(tmp_path / "in.jsonl", [{"text": text}]), "-o", tmp_path / "out.jsonl", "--copies", 20
-    )
-    assert "knows English" in result.err
-    for line in (tmp_path / "out.jsonl").read_text().splitlines():
-        assert (
-            json.loads(line)["text"].endswith("19 45")
-            and len(json.loads(line)["text"].split()) == len(text.split()) + 1
-        )
+def test_noise_does_not_turn_a_row_into_another_intents_request():
+    frames = {
+        "lock": "please lock the {}",
+        "unlock": "please unlock the {}",
+        "on": "turn on the {}",
+        "off": "turn off the {}",
+    }
+    rows = [
+        {"text": frame.format(thing), "label": label}
+        for label, frame in frames.items()
+        for thing in ("door", "shed", "gate", "fan", "car")
+    ]
+    opposite = {"lock": "unlock", "unlock": "lock", "on": "off", "off": "on"}
+
+    def flipped(made):
+        said = [(row["label"], ENGLISH.say(row["text"]).split()) for row in made]
+        return sum(opposite[label] in words and label not in words for label, words in said)
+
+    unguarded = Augment("voice", copies=150).rows(rows, range(len(rows)))
+    assert flipped(unguarded) > 10 and flipped(augment(rows, "voice", copies=150)) == 0
+    deciding = DecidingWords([(row["label"], Utterance(row["text"])) for row in rows], ENGLISH)
+    heard = ("turn of the fan", "turn the fan", "turn on the fan")
+    assert [deciding.judge("off", Utterance("turn off the fan"), Utterance(text)) for text in heard] == [
+        ("off",),
+        ("off", "on"),
+        (),
+    ]
 
 
-@pytest.mark.parametrize("noise", ["spoken", "mishear", "irrelevant+typing", "channel.json"])
+@pytest.mark.parametrize("noise", ["mishear", "irrelevant+typing", "channel.json"])
 def test_other_english_noises_warn_on_another_language(noise, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "channel.json").write_text(CHANNEL.to_json())
-    for text, warned in (("weck mich morgen um halb acht", True), ("wake me at half past seven", False)):
+    for text, warned in (("разбуди меня завтра", True), ("wake me at half past seven", False)):
         result = cli("augment", write_jsonl(tmp_path / "in.jsonl", [{"text": text}]), "-o", "o.jsonl", "--noise", noise)
         assert ("another language" in result.err) == warned
 
 
 def test_the_language_never_comes_from_a_batch(caplog):
-    rows = [{"text": "Weck mich morgen um 19:45"}] * 21
+    rows = [{"text": "Weck mich bitte um 19:45"}] * 21
     dataset = datasets.Dataset.from_list(rows)
     for told in ({"language": "de"}, {"pool": rows}, {}):
         caplog.clear()

@@ -1,16 +1,19 @@
 """Fitted channels, and round trips through speech engines."""
 
 import json
+from random import Random
 
 import jiwer
 import numpy as np
 import pytest
+import tiny
 from conftest import needs_espeak, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
 
 from embrace_bert import Source, UserError, augment, transcribe
 from perturbation_aug.alignment import carry_slots, word_error_rate
+from perturbation_aug.speech import engines
 from perturbation_aug.utterance import Slot, Utterance
 
 sentences = st.lists(st.sampled_from(["to", "ely", "train", "the"]), min_size=1, max_size=8).map(" ".join)
@@ -110,3 +113,19 @@ def test_a_transcript_keeps_no_old_hypotheses_and_engines_go_by_name(tmp_path):
     for wrong, named in (({"num_proc": 0}, "--num-proc"), ({"voices": ["en"]}, "--voice")):
         with pytest.raises(UserError, match=named):
             transcribe(rows, tmp_path / "out.jsonl", **engines, **wrong)
+
+
+@needs_espeak
+def test_espeak_says_the_last_character():
+    one, fifteen = (len(engines.espeak(text, "en-us", Random(0))) for text in ("1", "15"))
+    assert fifteen > 1.2 * one
+
+
+def test_whisper_takes_long_audio_gives_lists_and_follows_the_language(tmp_path, cli, encoder):
+    folder = tiny.save_whisper(tmp_path / "whisper")
+    assert len(engines.whisper(np.zeros(16_000 * 31, np.float32), folder, "de", count=3)) == 3
+    with pytest.raises(UserError, match='does not know the language "fr"'):
+        engines.whisper(np.zeros(100, np.float32), folder, "fr")
+    for wrong, words in ((tmp_path, "no config.json"), (encoder, "not a Whisper")):
+        with pytest.raises(UserError, match=words):
+            transcribe(["hi"], tmp_path / "out.jsonl", speaker=lambda text: np.zeros(9), recogniser=str(wrong))

@@ -15,14 +15,14 @@ FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
-    "--values --device",
+    "--values --device --language",
     "predict": f"{READING} --input --json --min-score --values --now",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values --now",
-    "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder",
-    "check": f"{READING} --test --json --values",
+    "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder --language",
+    "check": f"{READING} --test --json --values --language",
     "convert": f"{READING} -o --output --tags --drop",
     "corpus": "-o --output",
-    "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc",
+    "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc --language --nbest",
     "fit-noise": f"{READING} -o --output",
     "pretrain": f"{READING} -o --output --seed --base --steps --learning-rate",
     "export": f"{READING} -o --output --int8 --data",
@@ -32,8 +32,8 @@ SIGNATURES = {
     "train": "data output settings",
     "load": "model values",
     "evaluate": "model data baseline train noise transcripts html seed values now",
-    "augment": "data noise copies seed num_proc checkpoint filter encoder",
-    "transcribe": "data output speaker recogniser voices num_proc seed",
+    "augment": "data noise copies seed num_proc checkpoint filter encoder language",
+    "transcribe": "data output speaker recogniser voices num_proc seed language nbest",
     "export": "model output int8 data",
     "metric_path": "name",
     "Source": "data config split text_column label_column encoding",
@@ -72,5 +72,5 @@ def test_the_names_and_their_signatures():
     assert parameters(Transform) == "copies seed id_column tag_names"
     assert parameters(Recipe) == (
         "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
-        "noise_aware_weight checkpoint filter quote_examples values device"
+        "noise_aware_weight checkpoint filter quote_examples values device language"
     )

@@ -11,7 +11,8 @@ from random import Random
 import numpy as np
 import pytest
 import torch
-from conftest import write_jsonl
+from conftest import python, write_jsonl
+from scipy import sparse
 from scipy.special import softmax
 from tiny import ROWS
 from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
@@ -20,6 +21,7 @@ from embrace_bert import Source, TrainingJob, UserError, augment, load, train
 from embrace_bert.checkpoint.record import public_name
 from embrace_bert.demo import SAMPLE
 from embrace_bert.metrics.scoring import score
+from embrace_bert.training import ngram_fitting, stopping
 from embrace_bert.training.calibration import best_scale
 from embrace_bert.training.encoding import encode
 from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
@@ -112,10 +114,69 @@ def test_real_transcripts_get_noise_only_when_asked():
 def test_further_noise_for_the_ngrams_is_new_and_spares_real_transcripts():
     rows = [{"text": "wake me up at seven tomorrow morning", "label": "alarm"}]
     views = TrainingNoise(rows, None, 0)
-    more, seen = list(views.more(rows, 1000)), list(islice(views.passes(rows), 30))
+    more, seen = list(views.more(rows, 30)), list(islice(views.passes(rows), 30))
     assert len(more) == 30 and len({row["text"] for row in more} - {row["text"] for row in seen}) > 15
     assert not list(views.more([rows[0] | {"reference": "wake me"}], 10))
     assert not list(TrainingNoise(rows, "none", 0).more(rows, 10))
+
+
+def test_the_classifier_is_right_before_the_first_step(encoder, tmp_path):
+    job = TrainingJob(
+        [{"text": row["text"], "label": row["label"]} for row in ROWS], tmp_path / "model", encoder=encoder
+    )
+    model = job.trainer_inputs(TrainingArguments(**job.arguments(max_steps=1)))["model"].eval()
+    best = model(**job.tokenizer([row["text"] for row in ROWS], padding=True, return_tensors="pt")).logits.argmax(1)
+    assert (
+        np.mean([model.config.id2label[int(number)] == row["label"] for number, row in zip(best, ROWS, strict=True)])
+        > 0.8
+    )
+
+
+def test_our_svm_agrees_with_liblinear(monkeypatch):
+    from sklearn.svm import LinearSVC
+
+    monkeypatch.setattr(ngram_fitting, "PASSES", 40)
+    features = sparse.random_array((90, 30), density=0.2, format="csr", dtype=np.float32, rng=0)
+    labels = np.arange(90) % 3
+    weights, bias = ngram_fitting._fit_svm([features], labels, 3)
+    oracle = LinearSVC(C=ngram_fitting.COST, tol=1e-8).fit(features.toarray(), labels)
+    assert pytest.approx(oracle.coef_, abs=0.01) == weights.T and bias == pytest.approx(oracle.intercept_, abs=0.01)
+
+
+def test_training_stops_when_held_out_rows_stop_improving_unless_the_steps_are_given(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(stopping, "LEAST_STEPS_BETWEEN", 1)
+    monkeypatch.setattr(stopping.StopWhenStale, "_loss", lambda self: 1.0)
+    rows = [{"text": row["text"], "label": row["label"]} for row in ROWS[::4]]
+    steps = [train(rows, tmp_path / "model", encoder=encoder, steps=given)["settings"]["steps"] for given in (None, 50)]
+    assert steps == [18, 50]
+
+
+def test_devices_and_precision(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    job = TrainingJob(ROWS, tmp_path / "model", encoder=encoder, device="cpu")
+    assert job.arguments()["use_cpu"] and job.arguments()["bf16"] and not job.arguments(fp16=True)["bf16"]
+    assert not job.arguments()["average_tokens_across_devices"]
+    with pytest.raises(UserError, match="no cuda device"):
+        train(ROWS, tmp_path / "model", encoder=encoder, device="cuda")
+
+
+def test_mistakes_that_need_no_model_do_not_load_torch(joint, tmp_path):
+    data, bad = write_jsonl(tmp_path / "a.jsonl", ROWS), write_jsonl(tmp_path / "b.jsonl", [{"text": None}])
+    commands = [
+        ["train", "missing.csv", "-o", "m"],
+        ["train", bad, "-o", "m"],
+        ["train", data, "-o", "."],
+        ["train", data, "-o", "m", "--noise", "vioce"],
+        ["pretrain", "missing.txt", "-o", "m"],
+        ["predict", joint, "--input", bad],
+        ["evaluate", joint, bad],
+        ["export", joint, "-o", "m", "--data", bad],
+        ["demo", "-o", "."],
+    ]
+    program = "import json, sys; from embrace_bert.cli.main import main\n"
+    program += "print({main(command) for command in json.loads(sys.argv[1])}, 'torch' in sys.modules)"
+    assert python("-c", program, json.dumps(commands, default=str), cwd=tmp_path).strip() == "{2} False"
 
 
 def test_tags_land_on_their_words_and_missing_annotation_costs_nothing(joint):

@@ -14,11 +14,11 @@ TEXTS = [row["text"] for row in ROWS]
 SIZES = {"hidden_size": 48, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
 
 
-def word_pieces():
+def word_pieces(more_letters=""):
     words = sorted(
         {word for text in TEXTS for word in text.lower().replace(".", " ").replace("?", " ").split() if word.isalpha()}
     )
-    letters = string.ascii_lowercase + string.digits
+    letters = string.ascii_lowercase + string.digits + more_letters
     vocabulary = dict.fromkeys(
         [
             "[PAD]",
@@ -53,8 +53,8 @@ def byte_pairs():
     return transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, sep_token="</s>", **names)
 
 
-def save_encoder(folder, kind="bert"):
-    tokenizer = word_pieces() if kind in ("bert", "distilbert") else byte_pairs()
+def save_encoder(folder, kind="bert", letters=""):
+    tokenizer = word_pieces(letters) if kind in ("bert", "distilbert") else byte_pairs()
     special = (
         {"bos_token_id": 0, "eos_token_id": 2, "cls_token_id": 0, "sep_token_id": 2} if kind == "modernbert" else {}
     )
@@ -82,4 +82,32 @@ def save_bart(folder):
         transformers.BartConfig(vocab_size=len(tokenizer), d_model=32, **sizes)
     ).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def save_whisper(folder):
+    specials = ["<|endoftext|>", "<|startoftranscript|>", "<|en|>", "<|de|>", "<|transcribe|>", "<|notimestamps|>"]
+    vocabulary = {token: number for number, token in enumerate([*string.ascii_lowercase, *specials])}
+    end, start, english, german, transcribe, no_timestamps = (vocabulary[token] for token in specials)
+    sizes = {
+        f"{side}_{name}": size
+        for side in ("encoder", "decoder")
+        for name, size in (("layers", 1), ("attention_heads", 1), ("ffn_dim", 8))
+    }
+    ids = {"pad_token_id": end, "bos_token_id": end, "eos_token_id": end, "decoder_start_token_id": start}
+    torch.manual_seed(0)
+    model = transformers.WhisperForConditionalGeneration(
+        transformers.WhisperConfig(vocab_size=len(vocabulary), d_model=8, max_target_positions=12, **sizes, **ids)
+    )
+    model.generation_config = transformers.GenerationConfig(
+        is_multilingual=True,
+        lang_to_id={"<|en|>": english, "<|de|>": german},
+        task_to_id={"transcribe": transcribe},
+        no_timestamps_token_id=no_timestamps,
+        suppress_tokens=list(range(end, len(vocabulary))),
+        **ids,
+    )
+    model.save_pretrained(folder)
+    tokenizer = transformers.WhisperTokenizer(vocab=vocabulary, merges=[], extra_special_tokens=specials[1:])
+    transformers.WhisperProcessor(transformers.WhisperFeatureExtractor(), tokenizer).save_pretrained(folder)
     return str(folder)

@@ -59,3 +59,7 @@ def add_values(command: ArgumentParser, now: bool = False) -> None:
         command.add_argument(
             "--now", metavar="DATE", help="the day that dates count from, as 2025-03-31 (default: today)"
         )
+
+
+def add_language(command: ArgumentParser, dest: str = "language") -> None:
+    command.add_argument("--language", dest=dest, metavar="CODE", help="such as en or de (default: detected)")

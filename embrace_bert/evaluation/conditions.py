@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import cast
 
 from perturbation_aug.alignment import carry_slots
-from perturbation_aug.languages import ENGLISH, detect_language
+from perturbation_aug.languages import Language
 from perturbation_aug.noise.contract import Noise
-from perturbation_aug.noise.presets import resolve
+from perturbation_aug.noise.presets import can_make, resolve
 from perturbation_aug.noise.voice import Voice
 from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator, is_augmented
 from perturbation_aug.utterance import Utterance
 
-DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "voice")
+DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "modern", "voice")
 VOICE_STRENGTHS = (10, 30, 50, 70)
 
 logger = logging.getLogger(__name__)
@@ -32,16 +32,16 @@ class Condition:
     preset: str | None = None
 
 
-def _as_meant(row: Row) -> Row:
+def _as_meant(row: Row, language: Language) -> Row:
     meant = cast(Row, {name: value for name, value in row.items() if name in ("text", "label", "slots", "commands")})
     if "reference" not in row:
         return meant
     if row.get("slots"):
-        return carry_slots(Utterance.from_row(row), row["reference"]).into(meant)
+        return carry_slots(Utterance.from_row(row), row["reference"], language).into(meant)
     return meant | {"text": row["reference"]}
 
 
-def _given(name: str, rows: list[Row], otherwise: str) -> Condition:
+def _given(name: str, rows: list[Row], otherwise: str, language: Language) -> Condition:
     if all(map(is_augmented, rows)):
         return Condition(name, "simulated", rows, None, str(rows[0]["noise"]))
     referenced = sum("reference" in row for row in rows)
@@ -54,38 +54,29 @@ def _given(name: str, rows: list[Row], otherwise: str) -> Condition:
         )
     noise = "real" if referenced or any("nbest" in row for row in rows) else otherwise
     known = referenced == len(rows) or noise == "none"
-    return Condition(name, noise, rows, list(map(_as_meant, rows)) if known else None)
+    return Condition(name, noise, rows, [_as_meant(row, language) for row in rows] if known else None)
 
 
-def _noises(names: Sequence[str] | None, clean: list[Row]) -> Iterator[tuple[str, str, Noise]]:
-    language = detect_language(row["text"] for row in clean[:5000])
-    english = language is ENGLISH
-    if names is None and not english:
-        logger.warning(
-            "the simulated speech noises know English, and this text seems to be in another language. Only typing is "
-            "tried."
-        )
-        names = ["typing"]
-    for name in DEFAULT_NOISES if names is None else names:
-        if name == "voice" and english:
-            yield from (
-                (f"voice-{strength}", name, Voice(strength / 100, varied=False)) for strength in VOICE_STRENGTHS
-            )
+def _noises(names: Sequence[str] | None, clean: list[Row], language: Language) -> Iterator[tuple[str, str, Noise]]:
+    for name in [name for name in DEFAULT_NOISES if can_make(name, language)] if names is None else names:
+        if name == "voice":
+            for strength in VOICE_STRENGTHS:
+                yield f"voice-{strength}", name, Voice(strength / 100, varied=False, language=language)
         elif name != "none":
             yield Path(name).stem, Path(name).name, resolve(name, map(Utterance.from_row, clean), language)
 
 
 def conditions(
-    rows: list[Row], noises: Sequence[str] | None, transcripts: Mapping[str, list[Row]], seed: int
+    rows: list[Row], noises: Sequence[str] | None, transcripts: Mapping[str, list[Row]], seed: int, language: Language
 ) -> Iterator[Condition]:
     """Simulated noise is added to what was meant, and not on top of a real transcript."""
-    given = _given("as_given", rows, "none")
-    clean = given.clean or list(map(_as_meant, rows))
-    simulated = list(_noises(noises, clean))
+    given = _given("as_given", rows, "none", language)
+    clean = given.clean or [_as_meant(row, language) for row in rows]
+    simulated = list(_noises(noises, clean, language))
     if given.noise == "real" and given.clean:
         yield Condition("reference", "none", clean, clean)
     yield given
-    yield from (_given(name, others, "real") for name, others in transcripts.items())
+    yield from (_given(name, others, "real", language) for name, others in transcripts.items())
     for name, preset, noise in simulated:
         # Not the generator of training, whose noise would come back for a row at the same index.
         noisy = [

@@ -18,7 +18,7 @@ from embrace_bert.evaluation.results import (
 from embrace_bert.metrics.commands import commands_of
 from embrace_bert.metrics.scoring import Tally, f1, spans
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.languages import ENGLISH
+from perturbation_aug.languages import Language
 from perturbation_aug.rows import Row, placed
 from perturbation_aug.utterance import Utterance
 
@@ -41,13 +41,13 @@ def slot_errors(row: Row, prediction: Prediction) -> Iterator[str]:
     yield from ("invented" for _ in found)
 
 
-def changes(said: str, heard: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+def changes(said: str, heard: str, language: Language) -> list[tuple[tuple[int, int], tuple[int, int]]]:
     """The stretches of characters that differ, in each text.
 
     Case, punctuation and how a number is written do not count.
     """
     sides = [
-        [(word, match.span()) for match in re.finditer(r"\S+", text) for word in ENGLISH.say(match[0]).split()]
+        [(word, match.span()) for match in re.finditer(r"\S+", text) for word in language.say(match[0]).split()]
         for text in (said, heard)
     ]
     runs: list[list[int]] = []
@@ -96,13 +96,15 @@ def _losers(noisy: dict[str, tuple[int, float]], clean: dict[str, tuple[int, flo
     ]
 
 
-def _mishearings(meant: Sequence[Row], rows: Sequence[Row], flipped: np.ndarray) -> list[Mishearing]:
+def _mishearings(
+    meant: Sequence[Row], rows: Sequence[Row], flipped: np.ndarray, language: Language
+) -> list[Mishearing]:
     """The changes of words that most often come with an answer that was right on the clean row and is wrong now."""
     occurrences: Counter[tuple[str, str]] = Counter()
     flips: Counter[tuple[str, str]] = Counter()
     for clean, row, flip in zip(meant, rows, flipped, strict=True):
         said, heard = clean["text"], row["text"]
-        pairs = sorted({(_plain(said, left), _plain(heard, right)) for left, right in changes(said, heard)})
+        pairs = sorted({(_plain(said, left), _plain(heard, right)) for left, right in changes(said, heard, language)})
         occurrences.update(pairs)
         if flip:
             flips.update(pairs)
@@ -132,7 +134,10 @@ def _scattered(number: int) -> int:
 
 
 def explain(
-    rows: Sequence[Row], predictions: Sequence[Prediction], clean: tuple[Sequence[Row], Sequence[Prediction]] | None
+    rows: Sequence[Row],
+    predictions: Sequence[Prediction],
+    clean: tuple[Sequence[Row], Sequence[Prediction]] | None,
+    language: Language,
 ) -> Explanation:
     """`clean` holds the rows as they were meant and the predictions for those, where the rows are noisy."""
     tally = Tally.of(rows, predictions)
@@ -151,7 +156,7 @@ def explain(
         "intents": _losers(intents, clean_intents),
         "slots": _losers(slots, clean_slots),
         "confusions": _confusions(rows, predictions),
-        "mishearings": _mishearings(clean[0], rows, flipped) if clean else [],
+        "mishearings": _mishearings(clean[0], rows, flipped, language) if clean else [],
         "slot_errors": {kind: kinds[kind] for kind in SLOT_ERRORS} if tally.slot_counts.any() else {},
         "failed": int(wrong.sum()),
         "failures": [

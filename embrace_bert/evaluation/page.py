@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from embrace_bert.evaluation.results import (
 )
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
 from embrace_bert.understanding.prediction import described
+from perturbation_aug.languages import Language, get_language
 from perturbation_aug.rows import Span
 
 # For each slot or gap between slots: the slot's name, and its pieces with whether they were misheard.
@@ -46,9 +48,9 @@ def _marked(row: Annotation, changed: Sequence[tuple[int, int]]) -> Stretches:
     ]
 
 
-def _lines(failure: Failure) -> list[tuple[str, Stretches]]:
+def _lines(failure: Failure, language: Language) -> list[tuple[str, Stretches]]:
     clean, given, predicted = failure["clean"], failure["given"], failure["predicted"]
-    differences = changes(clean["text"], given["text"]) if clean else []
+    differences = changes(clean["text"], given["text"], language) if clean else []
     said, heard = [left for left, _ in differences], [right for _, right in differences]
     lines = [("Said", _marked(clean, said))] if clean else []
     lines.append(("Heard" if clean else "Text", _marked(given, heard)))
@@ -71,7 +73,7 @@ def write_page(report: Report, path: Path) -> None:
     templates.filters |= {
         "percent": percent,
         "points": points,
-        "lines": _lines,
+        "lines": partial(_lines, language=get_language(report["language"])),
         "described": described,
         "breakable": _breakable,
     }

@@ -29,7 +29,8 @@ from embrace_bert.inference.predictor import Now
 from embrace_bert.metrics.scoring import Tally, bootstrap_weights, calibration_error, interval, recovery_rate
 from perturbation_aug.alignment import word_errors
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import ENGLISH
+from perturbation_aug.languages import Language, detect_language
+from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
@@ -67,9 +68,10 @@ def evaluate(
     scored.predictor = scored.predictor.adjusted(given, now)
     if other is not None and isinstance(other.predictor, CheckpointPredictor):
         other.predictor = other.predictor.adjusted(given, now)
+    language = scored.predictor.language or detect_language(row["text"] for row in rows[:POOL_SIZE])
     results: dict[str, Result] = {}
-    for condition in conditions(rows, [noise] if isinstance(noise, str) else noise, files, seed):
-        results[_unused(condition.name, results)] = _score(condition, scored, other)
+    for condition in conditions(rows, [noise] if isinstance(noise, str) else noise, files, seed, language):
+        results[_unused(condition.name, results)] = _score(condition, scored, other, language)
     every = [row for group in (rows, *files.values()) for row in group]
     verdict, metric, focus = summarise(results, other.name if other else None)
     report: Report = {
@@ -79,6 +81,7 @@ def evaluate(
         "model": scored.name,
         "baseline": other.name if other else None,
         "data": Path(source.name).name,
+        "language": language.code,
         "unknown_labels": _unknown(
             "labels", Counter(row["label"] for row in every if "label" in row), scored.predictor.labels
         ),
@@ -117,7 +120,7 @@ def _unknown(kind: str, counts: Counter[str], known: Sequence[str] | None) -> di
     return missing
 
 
-def _score(condition: Condition, model: Candidate, other: Candidate | None) -> Result:
+def _score(condition: Condition, model: Candidate, other: Candidate | None, language: Language) -> Result:
     rows, clean = condition.rows, condition.clean
     predictions = model(rows)
     tally = Tally.of(rows, predictions)
@@ -137,17 +140,19 @@ def _score(condition: Condition, model: Candidate, other: Candidate | None) -> R
         "intervals": {name: interval(values) for name, values in samples.items()},
     }
     if clean is not None:
-        result["word_error_rate"], result["intervals"]["word_error_rate"] = _word_error_rate(clean, rows)
+        result["word_error_rate"], result["intervals"]["word_error_rate"] = _word_error_rate(clean, rows, language)
         result["on_clean"] = Tally.of(clean, model(clean)).metrics()
     if other is not None:
         result["baseline"] = _compare(condition, metrics, samples, other, model.predictor.slot_names)
     noisy = clean is not None and condition.noise != "none"
-    return result | {"explanation": explain(rows, predictions, (clean, model(clean)) if clean and noisy else None)}
+    return result | {
+        "explanation": explain(rows, predictions, (clean, model(clean)) if clean and noisy else None, language)
+    }
 
 
-def _word_error_rate(clean: list[Row], rows: list[Row]) -> tuple[float, list[float]]:
+def _word_error_rate(clean: list[Row], rows: list[Row], language: Language) -> tuple[float, list[float]]:
     """The rate, and its interval."""
-    counts = [word_errors(meant["text"], row["text"], ENGLISH) for meant, row in zip(clean, rows, strict=True)]
+    counts = [word_errors(meant["text"], row["text"], language) for meant, row in zip(clean, rows, strict=True)]
     edits, words = np.array(counts, float).T
 
     def rate(weights: np.ndarray) -> float:

@@ -87,6 +87,7 @@ class Report(TypedDict):
     model: str
     baseline: str | None
     data: str
+    language: str
     unknown_labels: dict[str, int]
     unknown_slots: dict[str, int]
     conditions: dict[str, Result]

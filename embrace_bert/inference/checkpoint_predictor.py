@@ -21,7 +21,7 @@ from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.understanding.resolver import Resolver
 from embrace_bert.understanding.stretches import Tagged
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import get_language
+from perturbation_aug.languages import ENGLISH, get_language
 from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
@@ -47,8 +47,8 @@ class CheckpointPredictor(Predictor):
         self.labels = list(config["id2label"].values()) if config["model_type"] == "embrace-bert" else []
         self.slot_names = config["slot_names"] or []
         self.trained_with, self.mixes = config.get("training_noise"), config.get("training_mixes")
-        self.language = get_language(knowledge.language)
-        resolver = Resolver(self.language).with_values(knowledge.values)
+        self.language = get_language(knowledge.language) if knowledge.language else None
+        resolver = Resolver(self.language or ENGLISH).with_values(knowledge.values)
         self.interpreter = Interpreter(knowledge, resolver, self.slot_names, config.get("marked_words") or ())
 
     def adjusted(

@@ -11,7 +11,7 @@ from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.values import GivenValues
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.errors import UserError
-from perturbation_aug.languages import ENGLISH, Language
+from perturbation_aug.languages import Language
 from perturbation_aug.rows import Json, Row
 
 Now = date | str
@@ -26,7 +26,7 @@ class Predictor(ABC):
     slot_names: Sequence[str] | None = None
     trained_with: str | None = None
     mixes: Sequence[str] | None = None
-    language: Language = ENGLISH
+    language: Language | None = None
     min_score: float | None = None
 
     @abstractmethod

@@ -13,6 +13,7 @@ from embrace_bert.models.decoding import in_word
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.plan import Plan
 from embrace_bert.training.variants import DEFAULT_MODEL, VARIANTS
+from embrace_bert.training.vocabulary import with_smaller_vocabulary
 from perturbation_aug.errors import UserError
 from perturbation_aug.pretrained import loading, quiet_transformers
 from perturbation_aug.rows import Span
@@ -44,11 +45,11 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
     slots = [(row["text"], slot) for row in rows for slot in row.get("slots") or ()]
     folder = str(encoder)
     set_seed(recipe.seed)
-    with loading(recipe.encoder), quiet_transformers():
+    with loading(plan.encoder), quiet_transformers():
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, padding_side="right")
         if tokenizer.pad_token_id is None or not hasattr(tokenizer, "backend_tokenizer"):
             raise UserError(
-                f"{recipe.encoder} is not a BERT-like encoder with a fast tokenizer.\n  Choose another --encoder."
+                f"{plan.encoder} is not a BERT-like encoder with a fast tokenizer.\n  Choose another --encoder."
             )
         tokenizer.model_max_length = min(recipe.max_tokens, tokenizer.model_max_length)
         inside = sum(in_word(text, slot["start"]) or in_word(text, slot["end"]) for text, slot in slots)
@@ -71,6 +72,7 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
                 **settings,
                 **VARIANTS[recipe.variant] if recipe.variant else DEFAULT_MODEL,
             )
+    tokenizer = with_smaller_vocabulary(model, tokenizer, plan)
     # The table is half of a small encoder, and updating it would take a third of each step on a CPU.
     model.get_input_embeddings().requires_grad_(False)
     if recipe.variant is None and not recipe.bilstm:  # the papers' models learn in every layer, with dropout

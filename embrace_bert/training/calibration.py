@@ -13,10 +13,12 @@ from embrace_bert.training.encoding import Example
 from embrace_bert.training.ngram_fitting import FittedNgrams
 
 _SCALES = np.geomspace(0.1, 3, 35)
-# How much an SVM margin counts against the encoder's logits. Few held-out rows say little, so the usual one is preferred.
-USUAL_NGRAM_WEIGHT = 4.0
-_NGRAM_WEIGHTS = USUAL_NGRAM_WEIGHT * 2.0 ** np.arange(-2, 2.1, 0.5)
-_NATS_PER_DOUBLING = 1.0
+# How much an SVM margin counts against the encoder's logits. The n-grams help on garbled text and can hurt on clean
+# text, so a weight may cost the clean rows only so many nats each. Few rows say little, and the usual one is preferred.
+USUAL_NGRAM_WEIGHT = 2.0
+_NGRAM_WEIGHTS = (USUAL_NGRAM_WEIGHT * 2.0 ** np.arange(-2, 3.1, 0.5)).tolist()
+_CLEAN_COST = 0.015
+_NATS_PER_DOUBLING = 0.5
 _MOST_CLASSES = 20  # of each row; the others hardly add to the loss
 
 
@@ -50,19 +52,31 @@ def best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> float:
     return _best_scale(logits, targets, rows)[1]
 
 
+def _ngram_weight(logits: np.ndarray, margins: np.ndarray, labels: np.ndarray, clean: int) -> float:
+    def losses(part: slice) -> np.ndarray:
+        return np.array(
+            [_best_scale(logits[part] + weight * margins[part], labels[part], clean)[0] for weight in _NGRAM_WEIGHTS]
+        )
+
+    unusual = _NATS_PER_DOUBLING * np.log2(np.array(_NGRAM_WEIGHTS) / USUAL_NGRAM_WEIGHT) ** 2 / clean
+    on_clean = losses(slice(clean))
+    overall = np.where(on_clean <= (on_clean + unusual).min() + _CLEAN_COST, losses(slice(None)) + unusual, np.inf)
+    return float(_NGRAM_WEIGHTS[int(overall.argmin())])
+
+
 def find_scales(
     outputs: Sequence[Outputs], margins: np.ndarray | None, examples: Sequence[Example], rows: int
 ) -> Scales:
-    """`outputs` are the encoder's for `examples`, which come from so many held-out `rows`; `margins` the n-grams'."""
+    """The first `rows` of the examples are the held-out rows as they are, and the rest noisy copies of those.
+
+    `outputs` are the encoder's for them, and `margins` the n-grams'.
+    """
     scales = Scales()
     if intents := [output.logits for output in outputs if output.logits is not None]:
         logits, labels = np.stack(intents), np.array([example["label"] for example in examples])
-        options = []
-        for weight in [USUAL_NGRAM_WEIGHT] if margins is None else _NGRAM_WEIGHTS:
-            loss, scale = _best_scale(logits if margins is None else logits + weight * margins, labels, rows)
-            unusual = _NATS_PER_DOUBLING * np.log2(weight / USUAL_NGRAM_WEIGHT) ** 2
-            options.append((loss * rows + unusual, Scales(scale, scale * float(weight))))
-        scales = min(options)[1]
+        weight = 0.0 if margins is None else _ngram_weight(logits, margins, labels, rows)
+        scale = best_scale(logits if margins is None else logits + weight * margins, labels, rows)
+        scales = Scales(scale, scale * weight)
     if slots := [output.slot_logits for output in outputs if output.slot_logits is not None]:
         tags = np.concatenate([example["tags"] for example in examples])
         scales = scales._replace(slots=best_scale(np.concatenate(slots), tags, 5 * rows))

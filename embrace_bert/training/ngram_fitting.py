@@ -48,7 +48,7 @@ def token_tables(tokenizer: PreTrainedTokenizerBase, vocabulary: int, language: 
         kept = "".join(char for char in text.lstrip()[1:].lower() if char.isalnum() or char == " ")[:LETTERS_PER_TOKEN]
         if kept.strip():
             letters[token, : len(kept)] = [ord(char) % 32_749 + 1 for char in kept]
-            sound = (language.pronounce(kept.strip()) if kept[0] == " " else language.pronounce_ending(kept))[
+            sound = (language.pronounce(kept.strip()) if kept[0] == " " else language.spelling.sounds(kept))[
                 :LETTERS_PER_TOKEN
             ]
             phones[token, : len(sound)] = list(sound.encode())

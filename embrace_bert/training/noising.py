@@ -8,8 +8,9 @@ from random import Random
 
 from dataset_scripts.values import Values, values_for
 from perturbation_aug.languages import ENGLISH, Language
+from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.mixes import build_mix, mix_for
-from perturbation_aug.noise.presets import POOL_SIZE, resolve
+from perturbation_aug.noise.presets import POOL_SIZE, imitates_recogniser, resolve
 from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator
 from perturbation_aug.utterance import Utterance
@@ -60,8 +61,12 @@ class TrainingNoise:
             for label, group in by_label.items()
         }
         self.mixes = sorted(set(names.values()))
+        labelled = [(row["label"], Utterance.from_row(row)) for row in pool if "label" in row]
+        self._deciding = DecidingWords(labelled if imitates_recogniser(str(noise or "voice")) else [], language)
         listed = _listed(rows, values or {}, language, Random(seed))
-        self._mixes = {label: build_mix(names[label], self._noise, group, listed) for label, group in by_label.items()}
+        self._mixes = {
+            label: build_mix(names[label], self._noise, group, listed, language) for label, group in by_label.items()
+        }
 
     def copy_of(self, row: Row, index: int, turn: int) -> Row:
         rng = generator(self.seed, index, turn)
@@ -69,8 +74,14 @@ class TrainingNoise:
             return _transcript_copy(row, rng)
         if self._name == "none" or (index + turn) % CLEAN_EVERY == 0:
             return row
-        noisy = self._mixes.get(row.get("label"), self._noise)(Utterance.from_row(row), rng).into(row)
+        mix = self._mixes.get(row.get("label"), self._noise)
+        utterance, labels = self._deciding.apply(
+            mix, row.get("label", ""), Utterance.from_row(row), rng, may_be_unclear=True
+        )
+        noisy = utterance.into(row)
         noisy.pop("nbest", None)
+        if len(labels) > 1:  # it lost its deciding word. Either label, at random, teaches the model to be unsure.
+            noisy["label"] = rng.choice(labels)
         return noisy
 
     def more(self, rows: Sequence[Row], copies: int) -> Iterator[Row]:

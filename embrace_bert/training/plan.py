@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.sources import Source
 from dataset_scripts.values import Values, read_values, values_for
-from embrace_bert.training.recipe import SMALL_DATA, Recipe
+from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
 from embrace_bert.training.splitting import hold_out
 from embrace_bert.understanding.resolver import check_types, readable
 from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import Language, detect_language
+from perturbation_aug.languages import ENGLISH, Language, language_of
 from perturbation_aug.noise.presets import POOL_SIZE, resolve
 from perturbation_aug.rows import Row, placed
 
@@ -33,6 +33,10 @@ class Plan:
     held: list[Row]
     learns_all: bool
     generated: tuple[Row, ...] = ()
+
+    @property
+    def encoder(self) -> str:
+        return self.recipe.encoder or (DEFAULT_ENCODER if self.language is ENGLISH else MULTILINGUAL_ENCODER)
 
     @property
     def has_slots(self) -> bool:
@@ -76,7 +80,10 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
     small = len(rows) < SMALL_DATA
     size = len(rows) // 6 if small else min(len(rows) // 20, 500)
     kept, held = hold_out(rows, size if recipe.validate else 0, recipe.seed)
-    language = detect_language(row["text"] for row in rows[:POOL_SIZE])
+    language = language_of(
+        recipe.language or source.language() or ("en" if recipe.noise == "voice-en" else None),
+        (row["text"] for row in rows[:POOL_SIZE]),
+    )
     check_types(given, language)
     if recipe.noise not in (None, "pssat"):
         resolve(str(recipe.noise), (), language)  # to refuse a mistyped one now

@@ -10,6 +10,7 @@ from perturbation_aug.errors import UserError, unknown
 from perturbation_aug.rows import Json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SMALL_DATA = 2000  # rows; below it, batches are half the size
 # Rows seen in training, tuned on the dev rows of CLINC150, BANKING77, barista and SLURP. A classifier that starts from
 # a fit needs far fewer than a head that starts from nothing, as those for slots and of the paper's variants do.
@@ -40,7 +41,7 @@ class Recipe:
     """None means that the data decides. `docs/training.md` explains each setting."""
 
     noise: str | None = None
-    encoder: str = DEFAULT_ENCODER
+    encoder: str | None = None
     variant: str | None = None
     seed: int = 0
     steps: int | None = None
@@ -56,6 +57,7 @@ class Recipe:
     quote_examples: bool = False
     values: GivenValues | None = None
     device: str | None = None
+    language: str | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Json]) -> "Recipe":

@@ -27,6 +27,8 @@ def record_of(plan: Plan, trainer: Trainer, validation: Scores) -> RunRecord:
     }
     settings |= {
         "values": ", ".join(plan.values) or None,
+        "encoder": public_name(plan.encoder),
+        "language": plan.language.code,
         "seed": arguments.seed,
         "steps": trainer.state.global_step,
         "batch_size": arguments.train_batch_size,

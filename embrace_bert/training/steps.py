@@ -105,7 +105,7 @@ def train_model(plan: Plan, trainer: Trainer, tokenizer: PreTrainedTokenizerBase
     if not plan.held:
         return Trained(assemble(model, ngrams, Scales()), knowledge, {})
 
-    scales = _calibrate(plan, model, ngrams, held_out)
+    scales = _calibrate(plan, model, ngrams, encode(plan.held, tokenizer, config) + held_out)
     predictor = predictor_for(assemble(model, ngrams, scales), tokenizer, knowledge)
     conditions = {"as_given": plan.held} | ({} if plan.noise == "none" else {"noisy": noisy})
     validation = {name: score(rows, predictor.answer(rows)) for name, rows in conditions.items()}

@@ -23,7 +23,7 @@ class IntentFacts:
 class Knowledge:
     """The defaults are for a checkpoint that has no such file. A model with slots only has the one intent ""."""
 
-    language: str = "en"
+    language: str | None = None
     values: Values = field(default_factory=dict)
     intents: dict[str, IntentFacts] = field(default_factory=dict)
 

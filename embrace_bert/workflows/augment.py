@@ -8,7 +8,7 @@ from pathlib import Path
 from dataset_scripts.formats import output_format, write_rows
 from dataset_scripts.sources import Data, Source
 from embrace_bert.progress import progress
-from embrace_bert.training.recipe import DEFAULT_ENCODER, check_pssat_settings
+from embrace_bert.training.recipe import check_pssat_settings
 from embrace_bert.workflows.convert import without_columns
 from embrace_bert.workflows.parallel import in_chunks
 from perturbation_aug.errors import UserError
@@ -28,12 +28,13 @@ def augment(
     num_proc: int = 1,
     checkpoint: str | None = None,
     filter: bool = True,
-    encoder: str = DEFAULT_ENCODER,
+    encoder: str | None = None,
+    language: str | None = None,
 ) -> Iterator[Row]:
     """Yield `copies` noisy rows for each row, without the originals. The result does not depend on `num_proc`.
 
-    The last three settings are for `noise="pssat"`, which gives at most that many rows. Its filter trains a
-    tagger on `encoder`.
+    `checkpoint`, `filter` and `encoder` are for `noise="pssat"`, which gives at most that many rows. Its filter
+    trains a tagger on `encoder`.
     """
     if copies < 1 or num_proc < 1:
         raise UserError("--copies and --num-proc must be at least 1.")
@@ -46,7 +47,7 @@ def augment(
         return iter(pssat_rows(list(source), checkpoint, filter, encoder, copies, seed, train))
     rows = iter(source)
     pool = list(islice(rows, POOL_SIZE))
-    transform = Augment(noise, pool=pool, copies=copies, seed=seed)
+    transform = Augment(noise, pool=pool, language=language or source.language(), copies=copies, seed=seed)
     counted = progress("Adding noise", (row for part in (pool, rows) for row in part))
     # A larger chunk outlives the garbage collector's young generations, which costs a fifth of the time.
     return in_chunks(transform.rows, counted, 50, num_proc)

@@ -7,17 +7,19 @@ from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
 from embrace_bert.understanding.inspection import sounding_alike, unlisted
 from embrace_bert.understanding.resolver import Resolver, readable
-from perturbation_aug.languages import detect_language
+from perturbation_aug.languages import language_of
 from perturbation_aug.noise.presets import POOL_SIZE
 
 
-def check(data: Source, test: str | None = None, values: str | None = None) -> Inspection:
+def check(
+    data: Source, test: str | None = None, values: str | None = None, language_code: str | None = None
+) -> Inspection:
     given = {} if values is None else read_values(values)
     rows = data.located()
     held_out = data.held_out_splits() if test is None else [data.beside(test, "test").located()]
     found = inspect_rows(rows, held_out)
     if found["slots"] or given:
-        language = detect_language(row["text"] for row in islice(data, POOL_SIZE))
+        language = language_of(language_code or data.language(), (row["text"] for row in islice(data, POOL_SIZE)))
         every = readable(data.values(data), language) | given
         resolver = Resolver(language).with_values(every)
         examples = {

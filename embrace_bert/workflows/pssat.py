@@ -20,7 +20,7 @@ def pssat_rows(
     rows: list[Row],
     checkpoint: str | None,
     filter: bool,
-    encoder: str,
+    encoder: str | None,
     copies: int,
     seed: int,
     train: Callable[..., object],
@@ -49,7 +49,7 @@ def pssat_rows(
 
 
 def _tagger(
-    rows: list[Row], candidates: list[Row], encoder: str, seed: int, train: Callable[..., object]
+    rows: list[Row], candidates: list[Row], encoder: str | None, seed: int, train: Callable[..., object]
 ) -> Callable[[str], Prediction]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "tagger"

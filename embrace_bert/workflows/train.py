@@ -29,7 +29,7 @@ class TrainingJob:
         source.refuse_as_output(self._output)
         check_folder(self._output, "checkpoint")
         self._plan = plan = make_plan(source, recipe)
-        encoder = model_folder(recipe.encoder)
+        encoder = model_folder(plan.encoder)
         share_the_processor()
         from embrace_bert.training.building import new_model
 

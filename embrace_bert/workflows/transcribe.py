@@ -15,8 +15,8 @@ from embrace_bert.progress import progress
 from embrace_bert.workflows.parallel import in_chunks
 from perturbation_aug.alignment import word_error_rate
 from perturbation_aug.errors import UserError
-from perturbation_aug.languages import detect_language
-from perturbation_aug.noise.presets import POOL_SIZE, warn_unless_english
+from perturbation_aug.languages import ENGLISH, UNKNOWN, language_of
+from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.rows import Json, Row
 from perturbation_aug.speech.round_trip import RoundTrip
 
@@ -48,10 +48,12 @@ def transcribe(
     output: str | Path,
     *,
     speaker: str | Callable[[str], Json] = "espeak",
-    recogniser: str | Callable[[Json], str] = "sphinx",
+    recogniser: str | Callable[[Json], str | list[str]] | None = None,
     voices: Sequence[str] = (),
     num_proc: int = 1,
     seed: int = 0,
+    language: str | None = None,
+    nbest: int = 1,
 ) -> dict[str, float]:
     """Speak each row, recognise it, and write the transcripts with their `reference` and their slots carried over.
 
@@ -62,15 +64,16 @@ def transcribe(
     source.refuse_as_output(output)
     if not output_format(output).has_columns:
         raise UserError(f"the format of {output} cannot hold each row's reference.\n  Write .jsonl, .csv or .parquet.")
-    if num_proc < 1:
-        raise UserError("--num-proc must be at least 1.")
+    if num_proc < 1 or nbest < 1:
+        raise UserError("--num-proc and --nbest must be at least 1.")
     engines = [getattr(engine, "__qualname__", engine) for engine in (speaker, recogniser)]
-    rows, trip = list(source), RoundTrip.through(_imported(speaker), _imported(recogniser), voices, seed)
-    if recogniser in ("sphinx", "whisper"):
-        warn_unless_english(
-            detect_language(row["text"] for row in rows[:POOL_SIZE]), f"{recogniser} listens for English"
-        )
-    header = _JOURNAL + hashlib.sha256(repr((rows, engines, trip.voices, seed)).encode()).hexdigest()
+    rows = list(source)
+    spoken = language_of(language or source.language(), (row["text"] for row in rows[:POOL_SIZE]))
+    if spoken.code == UNKNOWN:
+        logger.warning("the engines need to know the language, and take it for English. Name it with --language.")
+        spoken = ENGLISH
+    trip = RoundTrip.through(_imported(speaker), _imported(recogniser), voices, seed, spoken, nbest)
+    header = _JOURNAL + hashlib.sha256(repr((rows, engines, trip.voices, seed, spoken, nbest)).encode()).hexdigest()
     journal = output.with_name(f"{output.name}.partial")
     done = _resume(journal, header)
     if done:
@@ -89,7 +92,7 @@ def transcribe(
     journal.unlink()
     return {
         "rows": len(done),
-        "word_error_rate": word_error_rate((row["reference"], row["text"]) for row in done),
+        "word_error_rate": word_error_rate(((row["reference"], row["text"]) for row in done), spoken),
         "lost_slots": sum(
             len(row.get("slots", ())) - len(heard.get("slots", ())) for row, heard in zip(rows, done, strict=True)
         ),

@@ -80,6 +80,6 @@ def _are_counts(table: object, pairs: bool) -> bool:
 
 
 @cache
-def builtin_channel() -> Channel:
-    """Phone confusions from our own round trips; `scripts/builtin_channel.py` fits them."""
-    return Channel.load(Path(__file__).with_name("builtin.json"))
+def builtin_channel(recogniser: str) -> Channel:
+    """Phone confusions of "sphinx" or "whisper". `scripts/builtin_channel.py` fits them on our own round trips."""
+    return Channel.load(Path(__file__).with_name(f"{recogniser}.json"))

@@ -57,12 +57,12 @@ class SoundAlikes:
         self._length_fit = cache(self._length_fit)  # type: ignore[method-assign]
         self._candidates = lru_cache(maxsize=30_000)(self._candidates)  # type: ignore[method-assign]
 
-    def mishear(self, said: str, loss: float, rng: Random) -> str:
+    def mishear(self, said: str, loss: float, rng: Random, cut: float = _CUT) -> str:
         """Give other words that sound like `said`, losing phones `loss` times as often as the recogniser does."""
         whole = self._pronounce(said)
         left = "".join([phone for phone in whole if rng.random() >= loss * self._lost[phone]])
         heard = []
-        for piece in _cut(left or whole, rng):
+        for piece in _cut(left or whole, cut, rng):
             words, weights = self._candidates(piece, said if piece == whole else None)
             heard.append(words[bisect(weights, rng.random() * weights[-1], hi=len(words) - 1)])
         return " ".join(heard)
@@ -122,10 +122,10 @@ def _log_odds(counts: PhoneCounts) -> tuple[np.ndarray, np.ndarray, float]:
     return np.log(given[:, :-1] / by_chance), np.log(given[:, -1]), math.log(table[-1].sum() / table[:-1].sum())
 
 
-def _cut(phones: str, rng: Random) -> list[str]:
+def _cut(phones: str, probability: float, rng: Random) -> list[str]:
     """Cut between some syllables, which is how words come to be split and merged."""
     cuts = [0]
     for left, right in pairwise(at for at, phone in enumerate(phones) if phone in VOWELS):
-        if rng.random() < _CUT or right - cuts[-1] > _LONGEST_PIECE:
+        if rng.random() < probability or right - cuts[-1] > _LONGEST_PIECE:
             cuts.append(rng.randint(left + 1, right))
     return [phones[start:end] for start, end in pairwise([*cuts, len(phones)]) if end > start]

@@ -1,6 +1,7 @@
 """The interface behind which all that depends on a language lies."""
 
 import tomllib
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from itertools import islice, product
@@ -8,23 +9,29 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
+from perturbation_aug.languages import frequencies
 from perturbation_aug.languages.numbers import NumberWords
 from perturbation_aug.languages.punctuation import without_punctuation
+from perturbation_aug.languages.speaking import Speaker, plain_patterns
+from perturbation_aug.languages.spelling import Spelling
 from perturbation_aug.languages.typed import READERS
 from perturbation_aug.languages.typed.symbols import Symbols
-from perturbation_aug.languages.words import NO_WORDS, Words
+from perturbation_aug.languages.words import Words
+from perturbation_aug.languages.writing import written_numbers
 
 FOLDER = Path(__file__).parent
 LONGEST_VALUE = 200
 
 
 class Language:
-    """By itself, a language of which we know nothing but its code. There is one object for each code."""
+    """A language as its folder describes it. One with no folder has only `defaults.toml`, which names no word.
 
-    has_lexicon = False
+    There is one object for each code.
+    """
 
     def __init__(self, code: str) -> None:
-        self.code = code
+        self.code, self.has_words = code, (FOLDER / code / "words.toml").is_file()
+        self.pronunciations = lru_cache(maxsize=50_000)(self._pronunciations)
         self.pronounce = lru_cache(maxsize=50_000)(self._pronounce)
         self.carries_meaning = lru_cache(maxsize=50_000)(self._carries_meaning)
         self.symbols = cache(self._symbols)
@@ -34,40 +41,79 @@ class Language:
 
         return get_language, (self.code,)
 
+    def __repr__(self) -> str:
+        return f"Language({self.code!r})"
+
     @cached_property
     def words(self) -> Words:
-        path = FOLDER / self.code / "words.toml"
-        return cast(Words, tomllib.loads(path.read_text(encoding="utf-8"))) if path.is_file() else NO_WORDS
+        paths = [FOLDER / "defaults.toml", *([FOLDER / self.code / "words.toml"] if self.has_words else [])]
+        return cast(
+            Words, {key: value for path in paths for key, value in tomllib.loads(path.read_text("utf-8")).items()}
+        )
+
+    # Saying and writing
 
     @cached_property
     def numbers(self) -> NumberWords:
-        return NumberWords(self.code)
+        return NumberWords(self.code if self.has_words else None)
 
-    def _pieces(self, text: str) -> list[list[str]]:
-        """Cut a text in lower case into pieces, each with the ways in which it may be said."""
-        return [[text]]
+    @cached_property
+    def _speaker(self) -> Speaker:
+        return Speaker(plain_patterns(self.words, self.numbers), self.words["signs"])
+
+    def _pieces(self, written: str) -> list[list[str]]:
+        return self._speaker(written.lower()) if self.has_words else [[written.lower()]]
 
     def say(self, written: str, rng: Random | None = None) -> str:
         """Give the words that are said for written ones. `rng` picks among readings; without it, the plainest."""
         if written.isalpha():
             return written.lower()
-        pieces = self._pieces(written.lower())
-        return without_punctuation(" ".join(rng.choice(ways) if rng and ways[1:] else ways[0] for ways in pieces))
+        chosen = (rng.choice(ways) if rng and ways[1:] else ways[0] for ways in self._pieces(written))
+        return without_punctuation(" ".join(chosen))
 
     def readings(self, written: str, most: int) -> list[str]:
         """The ways to say a text, the plainest first."""
-        ways = product(*map(dict.fromkeys, self._pieces(written.lower())))
+        ways = product(*map(dict.fromkeys, self._pieces(written)))
         return [without_punctuation(" ".join(pieces)) for pieces in islice(ways, most)]
 
-    def pronunciations(self, word: str) -> tuple[str, ...]:
-        """The phones of one word as `say` gives it, the likeliest first. Empty where they cannot be told."""
-        return ()
+    def write_numbers(self, said: Sequence[str], rng: Random) -> Iterator[tuple[int, int, str]]:
+        return written_numbers(said, self.words, self.numbers, rng)
+
+    # Sounds
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(self.words["spelling"])
+
+    def _pronunciations(self, word: str) -> tuple[str, ...]:
+        """The phones of one word as `say` gives it, the likeliest first. None for another script."""
+        return (phones,) if (phones := self.spelling.sounds(word)) else ()
 
     def _pronounce(self, written: str) -> str:
         """Give the phones of a word or phrase."""
         if " " in written:  # so that each word is looked up once
             return "".join(map(self.pronounce, written.split()))
         return "".join(next(iter(self.pronunciations(word)), "") for word in self.say(written).split())
+
+    # The lexicon
+
+    @property
+    def has_lexicon(self) -> bool:
+        """Whether it is known which words there are, and how common. The three methods below need that."""
+        return self.has_words and frequencies.installed()
+
+    def log_probability(self, word: str, previous: str | None = None) -> float:
+        """The natural logarithm of the probability of `word`, after `previous` if the language has a model of pairs."""
+        return frequencies.log_probability(word, self.code)
+
+    def common_words(self, count: int) -> tuple[str, ...]:
+        """The words that a recogniser is likely to write, the most frequent first."""
+        return frequencies.common_words(count, self.code)
+
+    def synonyms(self, word: str) -> list[str]:
+        return []
+
+    # Meaning
 
     @property
     def types(self) -> list[str]:
@@ -82,23 +128,8 @@ class Language:
         symbols = self.symbols(kind)(text) if len(text) <= LONGEST_VALUE else None
         return READERS[kind](symbols, today) if symbols else None
 
-    def pronounce_ending(self, letters: str) -> str:
-        """Give the phones of letters that go on from the start of a word."""
-        return ""
-
-    def log_probability(self, word: str, previous: str | None = None) -> float:
-        """The natural logarithm of the probability of `word`, alone or after `previous`."""
-        return 0.0
-
-    def common_words(self, count: int) -> tuple[str, ...]:
-        """The words that a recogniser is likely to write, the most frequent first."""
-        return ()
-
-    def synonyms(self, word: str) -> list[str]:
-        return []
-
     def is_number(self, word: str) -> bool:
-        return bool(self.types) and (self.numbers.value(word) is not None or word in self.numbers.ordinals)
+        return self.numbers.value(word) is not None or word in self.numbers.ordinals or word.isdigit()
 
     def _carries_meaning(self, word: str) -> bool:
         """Negations and numbers: dropping or rewording one would change what was asked."""

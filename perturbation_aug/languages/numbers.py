@@ -16,10 +16,16 @@ def _plain(spelt: str) -> str:
 
 
 class NumberWords:
-    def __init__(self, code: str) -> None:
-        self._code, self._engine = code, RbnfEngine.for_language(code)
+    """With no code, it knows no words."""
+
+    def __init__(self, code: str | None) -> None:
+        self._code = code
         self.cardinal = lru_cache(maxsize=5000)(self._cardinal)
         self.value = lru_cache(maxsize=50_000)(self._value)
+
+    @cached_property
+    def _engine(self) -> RbnfEngine:
+        return RbnfEngine.for_language(str(self._code))
 
     def _cardinal(self, number: int) -> str:
         return _plain(self._engine.format_number(number).text)
@@ -38,13 +44,13 @@ class NumberWords:
         """In every gender and case."""
         return {
             _plain(spelt): number
-            for number in range(MOST_ORDINAL, 0, -1)
+            for number in range(MOST_ORDINAL if self._code else 0, 0, -1)
             for spelt in self._engine.format_number(number, FormatPurpose.ORDINAL).text_by_ruleset.values()
         }
 
     def _value(self, words: str) -> int | None:
         try:
-            return int(text2num(words, self._code))
+            return int(text2num(words, self._code)) if self._code else None
         except ValueError:
             return None
 

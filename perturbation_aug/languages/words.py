@@ -1,6 +1,6 @@
 """What a language's `words.toml` holds."""
 
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 
 class ChatterWords(TypedDict):
@@ -19,33 +19,34 @@ class ChatterWords(TypedDict):
 
 class Words(TypedDict):
     name: str
-    fillers: list[str]
-    negations: list[str]
-    chatter: ChatterWords
-    # For saying numbers: the mark before decimals, and the word for each sign.
-    decimal_mark: str
-    signs: dict[str, str]
-    # Short forms, with the words that are said for them.
-    abbreviations: dict[str, str]
     # The commonest small words. They tell the language, and none of them is enough to stand for a name.
     function_words: list[str]
+    fillers: list[str]
+    negations: list[str]
+    question_words: list[str]
+    # What Whisper writes when nobody speaks.
+    silence: list[str]
+    chatter: ChatterWords
+    piper_voices: list[str]
+    # Rules for `spelling.py`.
+    spelling: str
+    # Short forms, with the words that are said for them.
+    abbreviations: dict[str, str]
+
+    # For saying numbers: the mark before decimals and its word, the word for each sign, the ways to say a time, and
+    # patterns for a written time and for what follows the digits of an ordinal.
+    decimal_mark: str
+    point: str
+    signs: dict[str, str]
+    clock: list[str]
+    written_clock: str
+    written_ordinal: str
+    # Words that follow a number, with the ways in which they are written after its digits.
+    written_after_numbers: dict[str, list[str]]
+
     # For each type of value, and for "all": the phrases that stand for some symbols of `typed/`. "" means nothing.
     symbols: dict[str, dict[str, list[str]]]
     # Patterns that cut compounds before the symbols are looked up.
-    splits: NotRequired[dict[str, str]]
+    splits: dict[str, str]
     # For each type, values for a tagger to learn from. {n} is a small number, {h} an hour, {m} a minute, {d} a digit.
     examples: dict[str, list[str]]
-
-
-NO_WORDS: Words = {
-    "name": "",
-    "fillers": [],
-    "negations": [],
-    "chatter": {"openers": [], "subjects": [], "predicates": [], "asides": [], "transitions": [], "links": []},
-    "decimal_mark": ".",
-    "signs": {},
-    "abbreviations": {},
-    "function_words": [],
-    "symbols": {},
-    "examples": {},
-}

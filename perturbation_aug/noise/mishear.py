@@ -42,6 +42,6 @@ class Mishear:
                         break
                     run.append(following)
                 said = " ".join([word.text for word in run]).lower()
-                heard = sound_alikes(builtin_channel(), language).mishear(said, 2 * self.rate, rng)
+                heard = sound_alikes(builtin_channel("sphinx"), language).mishear(said, 2 * self.rate, rng)
                 yield Replace(run[0], heard, through=run[-1])
             at += len(run)

@@ -6,6 +6,7 @@ People also ramble, clip their sentences and mistype, and a tagger must not lear
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from perturbation_aug.languages import Language
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.contract import Chain, Noise, OneOf
 from perturbation_aug.noise.drop_words import DropWords
@@ -13,6 +14,7 @@ from perturbation_aug.noise.presets import is_channel
 from perturbation_aug.noise.swap_values import SwapValues
 from perturbation_aug.noise.typos import Typos
 from perturbation_aug.noise.voice import Voice
+from perturbation_aug.noise.write import Write
 from perturbation_aug.utterance import Utterance
 
 # A mix is a series of stages, and each stage draws one part by weight. "chosen" is the noise that was asked for.
@@ -23,13 +25,14 @@ MIXES: dict[str, tuple[Mapping[str, float], ...]] = {
     "slots": (
         {"swap-values": 1},
         {"none": 0.75, "irrelevant": 0.125, "word-del": 0.125},
-        {"chosen": 0.55, "typing": 0.17, "none": 0.28},
+        {"chosen": 0.6, "typing": 0.12, "written": 0.14, "none": 0.14},
     ),
 }
 _VOICES = ("voice", "voice-en")
-_INSIDE_VOICE = {*_VOICES, "spoken", "fillers", "word-del", "mishear"}
+_INSIDE_VOICE = {*_VOICES, "modern", "spoken", "written", "fillers", "word-del", "mishear"}
 # Little of a slot is left to learn from in a badly garbled row, so most rows with slots get a milder voice.
-_MILD_RATE, _MILD_SHARE = 0.3, 0.6
+_MILD_RATE = 0.3
+_SLOT_VOICE_SHARES = (0.35, 0.25, 0.4)  # as chosen, the old kind at that rate, and the modern kind
 
 
 def mix_for(noise: str, has_slots: bool) -> str:
@@ -48,16 +51,22 @@ def noises_in(mix: str, noise: str) -> set[str]:
     return names - {"chosen", "none"}
 
 
-def build_mix(mix: str, chosen: Noise, pool: Iterable[Utterance], listed: Mapping[str, Sequence[str]]) -> Noise:
+def build_mix(
+    mix: str, chosen: Noise, pool: Iterable[Utterance], listed: Mapping[str, Sequence[str]], language: Language
+) -> Noise:
     """`pool` and `listed` give the slot values that may be swapped in."""
     if mix == "slots" and isinstance(chosen, Voice):
-        chosen = OneOf((chosen, replace(chosen, rate=_MILD_RATE)), (1 - _MILD_SHARE, _MILD_SHARE))
+        chosen = OneOf(
+            (chosen, replace(chosen, rate=_MILD_RATE, modern_share=0), replace(chosen, modern_share=1)),
+            _SLOT_VOICE_SHARES,
+        )
     parts: dict[str, Noise] = {
         "chosen": chosen,
         "none": Chain(()),
         "typing": Typos(0.25 if mix == "slots" else 0.2),
-        "irrelevant": Chatter(),
-        "word-del": DropWords(0.5),
+        "irrelevant": Chatter(language=language) if language.has_words else Chain(()),
+        "written": Write(language=language),
+        "word-del": DropWords(0.5, language=language),
         "swap-values": replace(SwapValues.from_pool(pool), listed=listed),
     }
 

@@ -17,49 +17,74 @@ from perturbation_aug.noise.fitted import Fitted
 from perturbation_aug.noise.homophones import Homophones
 from perturbation_aug.noise.insert_words import InsertWords
 from perturbation_aug.noise.mishear import Mishear
+from perturbation_aug.noise.modern import Modern
 from perturbation_aug.noise.random_chars import RandomChars
 from perturbation_aug.noise.speak import Speak
 from perturbation_aug.noise.swap_values import SwapValues
 from perturbation_aug.noise.synonyms import Synonyms
 from perturbation_aug.noise.typos import Typos
 from perturbation_aug.noise.voice import Voice
+from perturbation_aug.noise.write import Write
 from perturbation_aug.utterance import Utterance
 
 POOL_SIZE = 5000
 
 logger = logging.getLogger(__name__)
 
-PRESETS: dict[str, Noise] = {
-    "none": Chain(()),
-    "voice": Voice(),
-    "voice-en": Voice(),
-    "typing": Typos(),
-    "spoken": Speak(),
-    "mishear": Mishear(),
-    "fillers": Fillers(),
-    "irrelevant": Chatter(),
-    "char-random": RandomChars(),
-    "word-del": DropWords(),
-    "syn-sub": Synonyms(),
-    "word-insert": InsertWords(),
-    "hom-sub": Homophones(),
+PRESETS: dict[str, Callable[[Language], Noise]] = {
+    "none": lambda language: Chain(()),
+    "voice": lambda language: Voice(language=language),
+    "voice-en": lambda language: Voice(),
+    "modern": lambda language: Modern(language=language),
+    "typing": lambda language: Typos(),
+    "spoken": lambda language: Speak(language=language),
+    "written": lambda language: Write(language=language),
+    "mishear": lambda language: Mishear(language=language),
+    "fillers": lambda language: Fillers(language=language),
+    "irrelevant": lambda language: Chatter(language=language),
+    "char-random": lambda language: RandomChars(),
+    "word-del": lambda language: DropWords(language=language),
+    "syn-sub": lambda language: Synonyms(language=language),
+    "word-insert": lambda language: InsertWords(language=language),
+    "hom-sub": lambda language: Homophones(language=language),
 }
 POOLED: dict[str, Callable[[tuple[Utterance, ...]], Noise]] = {
     "concat": Concatenate,
     "swap-values": SwapValues.from_pool,
 }
 
-_ENGLISH = ("spoken", "mishear", "fillers", "irrelevant", "syn-sub", "word-insert", "hom-sub")
+_NEED_WORDS = ("fillers", "irrelevant")
+_NEED_LEXICON = ("mishear", "word-insert", "hom-sub", "channel")
 
 
-def warn_unless_english(language: Language, reason: str) -> None:
-    if language is not ENGLISH:
-        logger.warning("%s, and this text seems to be in another language. Look at the result before using it.", reason)
+def can_make(name: str, language: Language) -> bool:
+    if name == "syn-sub":
+        return language is ENGLISH
+    return language.has_lexicon if name in _NEED_LEXICON else language.has_words or name not in _NEED_WORDS
+
+
+def _lacking(language: Language) -> str:
+    if language.has_words:
+        return f'the {language.words["name"]} lexicon comes with an extra (pip install ".[languages]" in a checkout)'
+    return "this text is in another language than those for which there is a lexicon"
+
+
+def _or_english(name: str, language: Language) -> Language:
+    if can_make(name, language):
+        return language
+    reason = "its synonyms are English" if name == "syn-sub" else _lacking(language)
+    logger.warning("the %s noise will write English words, as %s. Look at the result before using it.", name, reason)
+    return ENGLISH
 
 
 def is_channel(name: str) -> bool:
     """Whether a noise's name is the path of one channel."""
     return name not in PRESETS | POOLED and (Path(name).is_file() or (name.endswith(".json") and "+" not in name))
+
+
+def imitates_recogniser(name: str) -> bool:
+    parts = [name] if is_channel(name) else name.split("+")
+    return any(part in ("voice", "voice-en", "modern", "mishear") or is_channel(part) for part in parts)
 
 
 def resolve(name: str, pool: Iterable[Utterance] = (), language: Language = ENGLISH) -> Noise:
@@ -68,21 +93,18 @@ def resolve(name: str, pool: Iterable[Utterance] = (), language: Language = ENGL
     The first rows of `pool` serve the noises that draw on other rows.
     """
     sample = tuple(islice(pool, POOL_SIZE))
-    if name == "voice" and not language.has_lexicon:
+    if name in ("voice", "modern") and not language.has_lexicon:
         logger.warning(
-            "the voice noise knows English, and this text seems to be in another language. "
-            "It will only lower the case, drop punctuation and change single letters. If it is English, use voice-en."
+            "%s. The %s noise will change spellings, case and punctuation, but not put in other words.",
+            _lacking(language),
+            name,
         )
-        return Chain((Speak(language=language), Typos(0.15)))
     if name in PRESETS:
-        if name in _ENGLISH:
-            warn_unless_english(language, f"the {name} noise writes English words")
-        return PRESETS[name]
+        return PRESETS[name](_or_english(name, language))
     if name in POOLED:
         return POOLED[name](sample)
     if is_channel(name):
-        warn_unless_english(language, "a channel mishears unseen words as English")
-        return Fitted(Channel.load(Path(name)))
+        return Fitted(Channel.load(Path(name)), language=_or_english("channel", language))
     if "+" in name:
         return Chain(tuple(resolve(part, sample, language) for part in name.split("+")))
     raise unknown("noise", name, [*PRESETS, *POOLED, "pssat", "CHANNEL.json"])

@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass
 from random import Random
 
@@ -22,10 +23,16 @@ class Typos:
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
         return utterance.apply(
-            Replace(word, _mistype(word.text, rng))
+            Replace(word, text)
             for word in utterance.words
-            if len(word.text) > 2 and rng.random() < self.rate
+            if len(word.text) > 2 and (text := self._mistyped(word.text, rng)) != word.text
         )
+
+    def _mistyped(self, word: str, rng: Random) -> str:
+        """In a script without spaces, one "word" is a whole clause, and is mistyped as often as one."""
+        for _ in range(1 if word.isascii() else math.ceil(len(word) / 8)):
+            word = _mistype(word, rng) if rng.random() < self.rate else word
+        return word
 
 
 def _mistype(word: str, rng: Random) -> str:

@@ -12,6 +12,7 @@ from perturbation_aug.languages import ENGLISH
 from perturbation_aug.noise.contract import free_words
 from perturbation_aug.pretrained import model_folder
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts
+from perturbation_aug.rows import Json
 from perturbation_aug.transform import Id, Transform, TransformSettings, generator
 from perturbation_aug.utterance import Replace, Utterance
 
@@ -71,7 +72,9 @@ class Pssat(Transform):
         self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
         self._version = 1  # raise it when the output changes, so that cached datasets are made again
 
-    def _vary(self, utterances: list[Utterance], sources: list[Id]) -> list[list[tuple[Utterance, str]]]:
+    def _vary(
+        self, utterances: list[Utterance], sources: list[Id], labels: list[Json]
+    ) -> list[list[tuple[Utterance, str]]]:
         made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
         seen = {_essence(utterance.text) for utterance in utterances}
         for copy in range(self.copies):

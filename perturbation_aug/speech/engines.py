@@ -1,6 +1,7 @@
 """Speech synthesisers and recognisers behind two signatures. Audio is mono float32 at 16 kHz."""
 
 import io
+import math
 import shutil
 import subprocess
 import wave
@@ -8,17 +9,25 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from perturbation_aug.errors import UserError, import_extra
-from perturbation_aug.pretrained import quiet_transformers
+from perturbation_aug.languages import Language
+from perturbation_aug.pretrained import loading, model_folder, quiet_transformers
+
+if TYPE_CHECKING:
+    from piper import PiperVoice
+    from pocketsphinx import Decoder
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 Speaker = Callable[[str, str, Random], np.ndarray]
-Recogniser = Callable[[np.ndarray], str]
+# It gives a transcript, or a list of them with the best first.
+Recogniser = Callable[[np.ndarray], str | list[str]]
 
 SAMPLE_RATE = 16_000
+DEFAULT_WHISPER = "openai/whisper-tiny"
 
 
 def _resample(samples: np.ndarray, rate: int) -> np.ndarray:
@@ -36,7 +45,8 @@ def espeak(text: str, voice: str, rng: Random) -> np.ndarray:
             "  Install it (apt install espeak-ng, brew install espeak-ng), or use --speaker piper."
         )
     command = [program, "--stdout", "--stdin", "-v", voice, "-s", str(rng.randint(125, 165))]
-    result = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
+    # Versions 1.50 to 1.52 drop the last byte of their input.
+    result = subprocess.run(command, input=f"{text}\n".encode(), capture_output=True, check=False)
     if result.returncode or not result.stdout:
         raise UserError(f'espeak-ng cannot speak with the voice "{voice}".\n  `espeak-ng --voices` lists its voices.')
     with wave.open(io.BytesIO(result.stdout)) as sound:
@@ -44,7 +54,7 @@ def espeak(text: str, voice: str, rng: Random) -> np.ndarray:
 
 
 @cache
-def _piper_voice(voice: str) -> Any:
+def _piper_voice(voice: str) -> "PiperVoice":
     piper = import_extra("piper", "piper")
     if Path(voice).is_file():
         return piper.PiperVoice.load(voice)
@@ -53,23 +63,25 @@ def _piper_voice(voice: str) -> Any:
     if voice.count("-") != 2:
         raise UserError(f'"{voice}" is not a piper voice.\n  Give an .onnx file, or a name such as en_US-john-medium.')
     stem = f"{voice[:2]}/{voice.replace('-', '/')}/{voice}"
-    return piper.PiperVoice.load(
-        *(hf_hub_download("rhasspy/piper-voices", stem + end) for end in (".onnx", ".onnx.json"))
-    )
+    with loading(f"of the piper voice {voice}"):
+        return piper.PiperVoice.load(
+            *(hf_hub_download("rhasspy/piper-voices", stem + end) for end in (".onnx", ".onnx.json"))
+        )
 
 
 def piper(text: str, voice: str, rng: Random) -> np.ndarray:
+    """Its own randomness cannot be seeded, so that is turned off."""
     model = _piper_voice(voice)
-    settings = import_extra("piper", "piper").SynthesisConfig(length_scale=rng.uniform(0.8, 1.15))
+    settings = import_extra("piper", "piper").SynthesisConfig(
+        length_scale=rng.uniform(0.8, 1.15), noise_scale=0, noise_w_scale=0
+    )
     chunks = [chunk.audio_float_array for chunk in model.synthesize(text, settings)]
     return _resample(np.concatenate([np.zeros(1), *chunks]), model.config.sample_rate)
 
 
 @cache
-def _sphinx_decoder() -> Any:
-    from pocketsphinx import Decoder
-
-    return Decoder(samprate=SAMPLE_RATE, loglevel="FATAL")
+def _sphinx_decoder() -> "Decoder":
+    return import_extra("pocketsphinx", "sphinx").Decoder(samprate=SAMPLE_RATE, loglevel="FATAL")
 
 
 def sphinx(audio: np.ndarray) -> str:
@@ -82,20 +94,52 @@ def sphinx(audio: np.ndarray) -> str:
 
 
 @cache
-def _whisper_pipeline(model: str) -> Any:
-    from transformers import pipeline
+def _whisper_model(name: str) -> tuple["WhisperProcessor", "WhisperForConditionalGeneration"]:
+    folder = model_folder(name)
+    if '"whisper"' not in (folder / "config.json").read_text("utf-8", "replace"):
+        raise UserError(f"{name} is not a Whisper model.\n  Give one such as {DEFAULT_WHISPER}, or module:function.")
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-    return pipeline("automatic-speech-recognition", model)
+    with loading(name):
+        return WhisperProcessor.from_pretrained(folder), WhisperForConditionalGeneration.from_pretrained(folder)
 
 
 @quiet_transformers()
-def whisper(audio: np.ndarray, model: str = "openai/whisper-tiny") -> str:
-    settings = {"num_beams": 1, "max_new_tokens": 128} | ({} if model.endswith(".en") else {"language": "en"})
-    return _whisper_pipeline(model)(audio, generate_kwargs=settings)["text"].strip()
+def whisper(audio: np.ndarray, model: str = DEFAULT_WHISPER, language: str = "en", count: int = 1) -> list[str]:
+    """The best `count` transcripts. Audio beyond Whisper's 30 seconds is heard piece by piece."""
+    import torch
+    from transformers import GenerationMixin
+
+    processor, network = _whisper_model(model)
+    settings = network.generation_config
+    prompt = [settings.decoder_start_token_id, settings.no_timestamps_token_id]
+    if getattr(settings, "is_multilingual", False):
+        if f"<|{language}|>" not in settings.lang_to_id:
+            raise UserError(f'{model} does not know the language "{language}".\n  Give the right --language.')
+        prompt[1:1] = [settings.lang_to_id[f"<|{language}|>"], settings.task_to_id["transcribe"]]
+    elif language != "en":
+        raise UserError(f"{model} knows only English.\n  Give a model without .en in its name.")
+    pieces = []
+    for piece in np.array_split(audio, math.ceil(len(audio) / (30 * SAMPLE_RATE)) or 1):
+        # Whisper's own `generate` gives the best transcript several times, in place of the runners-up.
+        tokens = GenerationMixin.generate(
+            network,
+            processor(piece, sampling_rate=SAMPLE_RATE, return_tensors="pt").input_features,
+            decoder_input_ids=torch.tensor([prompt]),
+            num_beams=count,
+            num_return_sequences=count,
+            max_new_tokens=min(16 + 8 * len(piece) // SAMPLE_RATE, network.config.max_target_positions - len(prompt)),
+        )
+        pieces.append([text.strip() for text in processor.batch_decode(tokens, skip_special_tokens=True)])
+    return list(dict.fromkeys(" ".join(texts).strip() for texts in zip(*pieces, strict=True)))
 
 
-SPEAKERS: dict[str, tuple[Speaker, tuple[str, ...]]] = {
-    "espeak": (espeak, ("en-us", "en-us+f3", "en-us+m3", "en-us+f5")),
-    "piper": (piper, ("en_US-ljspeech-medium", "en_US-john-medium")),
+def _espeak_voices(language: Language) -> list[str]:
+    return [("en-us" if language.code == "en" else language.code) + kind for kind in ("", "+f3", "+m3", "+f5")]
+
+
+# Each with its voices for a language.
+SPEAKERS: dict[str, tuple[Speaker, Callable[[Language], list[str]]]] = {
+    "espeak": (espeak, _espeak_voices),
+    "piper": (piper, lambda language: language.words["piper_voices"]),
 }
-RECOGNISERS: dict[str, Recogniser] = {"sphinx": sphinx, "whisper": whisper}

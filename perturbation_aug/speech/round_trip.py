@@ -1,17 +1,23 @@
 """Speak a row, recognise it, and carry its slots over to the transcript."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from perturbation_aug.alignment import carry_slots
 from perturbation_aug.errors import UserError, unknown
+from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.rows import Row
-from perturbation_aug.speech.engines import RECOGNISERS, SPEAKERS, Recogniser, Speaker, whisper
+from perturbation_aug.speech.engines import DEFAULT_WHISPER, SPEAKERS, Recogniser, Speaker, sphinx, whisper
 from perturbation_aug.utterance import Utterance
+
+logger = logging.getLogger(__name__)
 
 
 def _own_speaker(speak: Callable[[str], np.ndarray], text: str, voice: str, rng: Random) -> np.ndarray:
@@ -26,33 +32,60 @@ class RoundTrip:
     recogniser: Recogniser
     voices: tuple[str, ...]
     seed: int = 0
+    language: Language = ENGLISH
 
     @classmethod
     def through(
         cls,
         speaker: str | Callable[[str], np.ndarray],
-        recogniser: str | Recogniser,
+        recogniser: str | Recogniser | None,
         voices: Sequence[str] = (),
         seed: int = 0,
+        language: Language = ENGLISH,
+        nbest: int = 1,
     ) -> "RoundTrip":
-        if isinstance(recogniser, str):
-            if recogniser not in RECOGNISERS and "/" not in recogniser:
-                raise unknown("recogniser", recogniser, [*RECOGNISERS, "a Whisper model's Hub id", "module:function"])
-            recogniser = RECOGNISERS.get(recogniser) or partial(whisper, model=recogniser)
+        recogniser = _recogniser(recogniser, language, nbest)
         if not isinstance(speaker, str):
             if voices:
                 raise UserError("your own speaker is given only the text, and no voice.\n  Leave out --voice.")
-            return cls(partial(_own_speaker, speaker), recogniser, ("own",), seed)
+            return cls(partial(_own_speaker, speaker), recogniser, ("own",), seed, language)
         if speaker not in SPEAKERS:
             raise unknown("speaker", speaker, [*SPEAKERS, "module:function"])
-        speak, default_voices = SPEAKERS[speaker]
-        return cls(speak, recogniser, tuple(voices) or default_voices, seed)
+        speak, voices_for = SPEAKERS[speaker]
+        if not (chosen := tuple(voices or voices_for(language))):
+            raise UserError(
+                f'no {speaker} voice is known for the language "{language.code}".\n  Name one with --voice.'
+            )
+        return cls(speak, recogniser, chosen, seed, language)
 
     def __call__(self, row: Row, index: int) -> Row:
         voice = self.voices[index % len(self.voices)]
-        transcript = ""
+        found: str | list[str] = ""
         if row["text"].strip():
-            transcript = self.recogniser(self.speaker(row["text"], voice, Random(f"{self.seed}:{index}")))
-        heard = carry_slots(Utterance.from_row(row), transcript).into(row)
+            found = self.recogniser(self.speaker(row["text"], voice, Random(f"{self.seed}:{index}")))
+        transcripts = [found] if isinstance(found, str) else found or [""]
+        heard = carry_slots(Utterance.from_row(row), transcripts[0], self.language).into(row)
         heard["reference"], heard["voice"] = row["text"], voice
+        if len(transcripts) > 1:
+            heard["nbest"] = transcripts
         return heard
+
+
+def _recogniser(given: str | Recogniser | None, language: Language, nbest: int) -> Recogniser:
+    """With none given: pocketsphinx where it can do the job, and else Whisper."""
+    given = given or ("sphinx" if language is ENGLISH and nbest == 1 and find_spec("pocketsphinx") else "whisper")
+    if nbest > 1 and (given == "sphinx" or not isinstance(given, str)):
+        raise UserError("--nbest is for Whisper.\n  Use --recogniser whisper, or let your own function give a list.")
+    if not isinstance(given, str):
+        return given
+    if given == "sphinx":
+        if language is not ENGLISH:
+            logger.warning(
+                "sphinx listens for English, and this text is in another language. Use --recogniser whisper."
+            )
+        return sphinx
+    if given != "whisper" and "/" not in given and not Path(given).exists():
+        raise unknown(
+            "recogniser", given, ["sphinx", "whisper", "a Whisper model's folder or Hub id", "module:function"]
+        )
+    return partial(whisper, model=DEFAULT_WHISPER if given == "whisper" else given, language=language.code, count=nbest)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from dataset_scripts.sources import Source
-from embrace_bert.cli.flags import FILE, NOISE, Commands, add_pssat, new_command
+from embrace_bert.cli.flags import FILE, NOISE, Commands, add_language, add_pssat, new_command
 from embrace_bert.cli.printing import wrote
 from perturbation_aug.rows import Json
 
@@ -16,6 +16,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument("--num-proc", type=int, metavar="N", help="processes; the output is the same (default: 1)")
     add_pssat(command)
     command.add_argument("--encoder", metavar="ID", help="the encoder of the tagger that filters PSSAT's rows")
+    add_language(command)
     return command
 
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 
 from dataset_scripts.inspection import Inspection
 from dataset_scripts.sources import Source
-from embrace_bert.cli.flags import Commands, add_values, new_command
+from embrace_bert.cli.flags import Commands, add_language, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from perturbation_aug.rows import Json
 
@@ -15,6 +15,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument("--test", metavar="DATA", help="test rows to compare with (default: the data's other splits)")
     command.add_argument("--json", dest="as_json", action="store_true", help="print the findings as JSON")
     add_values(command)
+    add_language(command, "language_code")
     return command
 
 

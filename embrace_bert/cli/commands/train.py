@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
-from embrace_bert.cli.flags import NOISE, Commands, add_pssat, add_values, new_command
+from embrace_bert.cli.flags import NOISE, Commands, add_language, add_pssat, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.verdict import percent
 from perturbation_aug.rows import Json
@@ -23,9 +23,7 @@ def add_to(commands: Commands) -> ArgumentParser:
         seed=True,
     )
     command.add_argument("--noise", help=NOISE)
-    command.add_argument(
-        "--encoder", metavar="ID", help="a BERT-like model (default: sentence-transformers/all-MiniLM-L6-v2)"
-    )
+    command.add_argument("--encoder", metavar="ID", help="a BERT-like model (default: a MiniLM for the language)")
     command.add_argument(
         "--variant", metavar="NAME", help="one of the paper's 21, such as bert or ebert+proj; leaves the n-grams out"
     )
@@ -59,6 +57,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     )
     add_pssat(command)
     add_values(command)
+    add_language(command)
     return command
 
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from dataset_scripts.sources import Source
-from embrace_bert.cli.flags import FILE, Commands, new_command
+from embrace_bert.cli.flags import FILE, Commands, add_language, new_command
 from embrace_bert.cli.printing import say, wrote
 from perturbation_aug.rows import Json
 
@@ -19,12 +19,16 @@ def add_to(commands: Commands) -> ArgumentParser:
         "--speaker", help="espeak (the default), piper, or module:function from text to 16 kHz samples"
     )
     command.add_argument(
-        "--recogniser", help="sphinx (the default), whisper, a Whisper model's Hub id, or module:function"
+        "--recogniser", help="sphinx (the default for English), whisper, a Whisper model's Hub id, or module:function"
     )
     command.add_argument(
         "--voice", dest="voices", action="append", metavar="NAME", help="a voice of the speaker; may be repeated"
     )
     command.add_argument("--num-proc", type=int, metavar="N", help="processes (default: one for each core, up to 8)")
+    command.add_argument(
+        "--nbest", type=int, metavar="N", help="keep up to so many of Whisper's transcripts for each row"
+    )
+    add_language(command)
     return command
 
 

@@ -32,7 +32,7 @@ class Symbols:
     def __call__(self, text: str) -> str | None:
         """None where a word has no meaning in a value of this type."""
         text = text.lower()
-        for pattern, replacement in self._words.get("splits", {}).items():
+        for pattern, replacement in self._words["splits"].items():
             text = re.sub(pattern, replacement, text)
         tokens, symbols = _tokens(text), []
         while tokens:
