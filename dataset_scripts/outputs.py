@@ -13,14 +13,6 @@ from perturbation_aug.errors import UserError
 MANIFEST = ".embrace-bert.json"
 
 
-def refuse_same(source: object, output: Path) -> None:
-    """Stop where writing `output` would replace `source`."""
-    if isinstance(source, str | Path) and os.path.exists(source) and output.exists():
-        place = Path(source).resolve()
-        if place.samefile(output) or (output.is_dir() and place in our_files(output.resolve())):
-            raise UserError(f"{output} is both the input and the output.\n  Write to another path.")
-
-
 def our_files(folder: Path) -> set[Path]:
     """The files that `whole_folder` put there."""
     try:

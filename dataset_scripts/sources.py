@@ -12,7 +12,6 @@ from dataset_scripts.corpora import CORPORA
 from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs
 from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.parquet import with_class_names
-from dataset_scripts.outputs import refuse_same
 from dataset_scripts.projects import Project, open_project
 from dataset_scripts.rows import Located, ReadOptions, checked_with_places
 from dataset_scripts.values import Values, offered_values
@@ -93,6 +92,11 @@ class Source:
         project = self._project(self._chosen_split())
         return project.language if project else None
 
+    def out_of_scope_label(self) -> str | None:
+        """The intent that a project keeps for what it does not handle."""
+        project = self._project(self._chosen_split())
+        return project.out_of_scope_label if project else None
+
     def _project(self, split: Json) -> Project | None:
         if not isinstance(split, Files):
             return None
@@ -101,12 +105,15 @@ class Source:
             self._projects[key] = open_project(split, self.options)
         return self._projects[key]
 
-    def refuse_as_output(self, output: Path) -> None:
-        """Stop where writing `output` would replace a file that these rows come from."""
-        if isinstance(self.data, str) and os.path.exists(self.data) and output.exists():
-            split = self._chosen_split()
-            for path in [self.data, *(split if isinstance(split, Files) else ())]:
-                refuse_same(path, output)
+    def files(self) -> list[Path]:
+        """What is on disk of this data, in any of its splits."""
+        if not isinstance(self.data, str) or not os.path.exists(self.data):
+            return []
+        paths = [
+            Path(self.data),
+            *(path for split in self._splits().values() if isinstance(split, Files) for path in split),
+        ]
+        return paths + [path for split in paths[1:] if split.is_dir() for path in split.rglob("*") if path.is_file()]
 
     def _chosen_split(self) -> Json:
         splits = self._splits()

@@ -47,6 +47,7 @@ class Row(TypedDict):
     commands: NotRequired[list[Command]]
     nbest: NotRequired[list[str]]
     reference: NotRequired[str]
+    template: NotRequired[str]
     voice: NotRequired[str]
     source: NotRequired[int | str]
     noise: NotRequired[str]
@@ -55,3 +56,11 @@ class Row(TypedDict):
 def placed(row: Row) -> bool:
     """Whether the row is annotated for slots, and says where each one is."""
     return row.get("slots") is not None and all("start" in slot for slot in row["slots"])
+
+
+def with_its_label(row: Row) -> Row:
+    """A row with one command has that command's intent."""
+    commands = row.get("commands") or []
+    if "label" not in row and len(commands) == 1 and commands[0]["label"] is not None:
+        return row | {"label": commands[0]["label"]}
+    return row

@@ -15,10 +15,12 @@ FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
-    "--values --device --language",
+    "--values --device --language --out-of-scope-label",
     "predict": f"{READING} --input --json --min-score --values --now",
-    "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values --now",
-    "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder --language",
+    "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values "
+    "--now --min-score --mistakes --fail-over",
+    "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder "
+    "--language",
     "check": f"{READING} --test --json --values --language",
     "convert": f"{READING} -o --output --tags --drop",
     "corpus": "-o --output",
@@ -31,7 +33,7 @@ FLAGS = {
 SIGNATURES = {
     "train": "data output settings",
     "load": "model values",
-    "evaluate": "model data baseline train noise transcripts html seed values now",
+    "evaluate": "model data baseline train noise transcripts html seed values now min_score mistakes",
     "augment": "data noise copies seed num_proc checkpoint filter encoder language",
     "transcribe": "data output speaker recogniser voices num_proc seed language nbest",
     "export": "model output int8 data",
@@ -72,5 +74,6 @@ def test_the_names_and_their_signatures():
     assert parameters(Transform) == "copies seed id_column tag_names"
     assert parameters(Recipe) == (
         "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
-        "noise_aware_weight checkpoint filter quote_examples values device language"
+        "noise_aware_weight checkpoint filter quote_examples values device language "
+        "out_of_scope_label"
     )

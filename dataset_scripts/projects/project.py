@@ -15,6 +15,7 @@ class Project:
     records: list[Located] = field(default_factory=list)
     values: Values = field(default_factory=dict)
     language: str | None = None
+    out_of_scope_label: str | None = None
 
 
 def joined(pieces: Iterable[tuple[str, str | None]]) -> Record:

@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from dataset_scripts.outputs import refuse_same
 from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import READING
 from embrace_bert.cli.parser import build_parser
@@ -21,7 +20,7 @@ _DISK_FULL = re.compile("No space left|quota exceeded|File too large|unexpected 
 
 
 def _with_source(command: str, given: Record) -> Record:
-    """Turn DATA and the reading flags into a `Source`, and see that no output lands on an input."""
+    """Turn DATA and the reading flags into a `Source`."""
     reading = {name: value for name, value in given.items() if name in READING}
     options = {name: value for name, value in given.items() if name not in READING}
     if command == "predict" and not options.get("texts"):
@@ -29,12 +28,6 @@ def _with_source(command: str, given: Record) -> Record:
     if "data" in options:
         split = "test" if command in ("predict", "evaluate", "export") else "train"
         options["data"] = Source.of(Source(options["data"], **reading), split)
-    if output := options.get("output") or options.get("html"):
-        if "data" in options:
-            options["data"].refuse_as_output(output)
-        for value in map(options.get, ("train", "noise", "checkpoint", "encoder", "base", "transcripts")):
-            for path in value if isinstance(value, list) else [value]:
-                refuse_same(path, output)
     return options
 
 

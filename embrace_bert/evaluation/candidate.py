@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dataset_scripts.sources import Data, Source
@@ -10,7 +10,7 @@ from embrace_bert.evaluation.callables import CallablePredictor
 from embrace_bert.evaluation.linear import LinearBaseline
 from embrace_bert.inference.importing import import_callable
 from embrace_bert.inference.loading import load
-from embrace_bert.inference.predictor import Predictor
+from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.progress import progress
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.errors import UserError
@@ -18,6 +18,13 @@ from perturbation_aug.noise.mixes import mix_for, noises_in
 from perturbation_aug.rows import Json, Row
 
 Model = str | Path | Predictor | Callable[[str], Json]
+
+
+def _above(prediction: Prediction, threshold: float) -> Prediction:
+    """Another tool's model is taken to act whenever its score reaches the threshold."""
+    if "commands" in prediction or prediction.get("score", 1) >= threshold:
+        return prediction
+    return prediction | {"commands": [], "declined": "unsure"}
 
 
 class Candidate:
@@ -43,9 +50,24 @@ class Candidate:
     def __call__(self, rows: Sequence[Row]) -> list[Prediction]:
         keys = [(row["text"], *row.get("nbest", ())) for row in rows]
         new = [key for key in dict.fromkeys(keys) if key not in self._answers]
-        inputs: Iterable[Row] = ({"text": text, "nbest": nbest} for text, *nbest in new)
-        self._answers.update(zip(new, progress("Predicting", self.predictor.stream(inputs), len(new)), strict=True))
-        return [self._answers[key] for key in keys]
+        with progress("Predicting", total=len(new)) as bar:
+            for start in range(0, len(new), CHUNK):
+                chunk = new[start : start + CHUNK]
+                answers = self.predictor.answer([{"text": text, "nbest": nbest} for text, *nbest in chunk])
+                self._answers.update(zip(chunk, answers, strict=True))
+                bar.update(len(chunk))
+        return [_above(self._answers[key], self.predictor.min_score or 0) for key in keys]
+
+    def at_thresholds(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[Prediction]]:
+        """For each threshold, the predictions. Call it for rows that have been answered."""
+        found = [self._answers[row["text"], *row.get("nbest", ())] for row in rows]
+        commands = self.predictor.commands_at(rows, thresholds)
+        if commands is None:
+            return [[_above(prediction, threshold) for prediction in found] for threshold in thresholds]
+        return [
+            [prediction | {"commands": each[at]} for prediction, each in zip(found, commands, strict=True)]
+            for at in range(len(thresholds))
+        ]
 
     def trained_on(self, preset: str | None, has_slots: bool) -> bool:
         noise = self.predictor.trained_with

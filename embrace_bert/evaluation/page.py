@@ -12,7 +12,7 @@ from markupsafe import Markup
 from dataset_scripts.outputs import whole_file
 from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.evaluation.explaining import changes
-from embrace_bert.evaluation.plot import layout
+from embrace_bert.evaluation.plot import layout, threshold_layout
 from embrace_bert.evaluation.results import (
     Annotation,
     Failure,
@@ -80,6 +80,7 @@ def write_page(report: Report, path: Path) -> None:
     page = templates.get_template("page.html.jinja").render(
         report,
         plot=layout(report),
+        curves=threshold_layout(report),
         phrase=PHRASES[report["metric"]],
         metrics=shown_metrics(report["conditions"].values()),
     )

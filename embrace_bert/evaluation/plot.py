@@ -1,4 +1,4 @@
-"""The geometry of the plot of score against word error rate. The page's template draws it."""
+"""The geometry of the report's plots. The page's template draws them."""
 
 import math
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Plot(NamedTuple):
     """A tick is a position and its label."""
 
     points: list[Point]
-    x_ticks: list[tuple[float, int]]
+    x_ticks: list[tuple[float, float]]
     y_ticks: list[tuple[float, int]]
     width: int = WIDTH
     height: int = HEIGHT
@@ -75,4 +75,35 @@ def layout(report: Report) -> Plot | None:
         sorted(points, key=lambda point: point.x),
         [(x(at * stride), round(100 * at * stride)) for at in range(columns + 1)],
         [(y(1 - at * step), round(100 * (1 - at * step))) for at in range(levels + 1)],
+    )
+
+
+class Curves(NamedTuple):
+    """Actions against the threshold. `lines` has the points for each share, and `marks` the thresholds in use."""
+
+    lines: dict[str, list[tuple[float, float]]]
+    marks: list[tuple[float, str]]
+    frame: Plot
+
+
+def threshold_layout(report: Report) -> Curves | None:
+    def x(threshold: float) -> float:
+        return round(LEFT + 10 + (RIGHT - LEFT - 10) * threshold, 1)
+
+    def y(share: float) -> float:
+        return round(BOTTOM - (BOTTOM - TOP) * share, 1)
+
+    rows = report["thresholds"]
+    if not rows:
+        return None
+    lines = {
+        "right": [(x(row["threshold"]), y(row["right_actions"])) for row in rows],
+        "wrong": [(x(row["threshold"]), y(row["wrong_actions"])) for row in rows],
+        "declined": [(x(row["threshold"]), y(row["declines"])) for row in rows],
+    }
+    captions = {report["threshold"]: "used", report["stored_threshold"]: "stored"}
+    marks = [(x(threshold), caption) for threshold, caption in captions.items() if threshold is not None]
+    fifths = [at / 5 for at in range(6)]
+    return Curves(
+        lines, marks, Plot([], [(x(each), each) for each in fifths], [(y(each), round(100 * each)) for each in fifths])
     )

@@ -2,6 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
+from embrace_bert.metrics.commands import Actions
 from perturbation_aug.rows import Command, Span
 
 Metrics = dict[str, float]
@@ -68,16 +69,21 @@ class Comparison(Figures):
     recovery_rate: dict[str, float | None]
 
 
-class Result(Figures):
+class Result(Figures, Actions):
     noise: str
     seen_in_training: bool
     rows: int
     word_error_rate: float | None
     calibration_error: float | None
     intervals: Intervals
+    recall: Metrics
     on_clean: NotRequired[Metrics]
     baseline: NotRequired[Comparison]
     explanation: NotRequired[Explanation]
+
+
+class AtThreshold(Actions):
+    threshold: float
 
 
 class Report(TypedDict):
@@ -90,6 +96,9 @@ class Report(TypedDict):
     language: str
     unknown_labels: dict[str, int]
     unknown_slots: dict[str, int]
+    threshold: float | None
+    stored_threshold: float | None
+    thresholds: list[AtThreshold]
     conditions: dict[str, Result]
 
 

@@ -14,6 +14,7 @@ from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Backend, Outputs
 from embrace_bert.inference.predictor import Now, Predictor
 from embrace_bert.models.decoding import decode, find_units, model_texts, softmax
+from embrace_bert.understanding import scope
 from embrace_bert.understanding.hypotheses import MOST_HYPOTHESES
 from embrace_bert.understanding.interpreter import Heard, Interpreter
 from embrace_bert.understanding.knowledge import Knowledge
@@ -22,7 +23,7 @@ from embrace_bert.understanding.resolver import Resolver
 from embrace_bert.understanding.stretches import Tagged
 from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.languages import ENGLISH, get_language
-from perturbation_aug.rows import Row
+from perturbation_aug.rows import Command, Row
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ class CheckpointPredictor(Predictor):
         self.labels = list(config["id2label"].values()) if config["model_type"] == "embrace-bert" else []
         self.slot_names = config["slot_names"] or []
         self.trained_with, self.mixes = config.get("training_noise"), config.get("training_mixes")
+        self.stored_threshold, self.out_of_scope_label = knowledge.threshold, knowledge.out_of_scope_label
         self.language = get_language(knowledge.language) if knowledge.language else None
         resolver = Resolver(self.language or ENGLISH).with_values(knowledge.values)
         self.interpreter = Interpreter(knowledge, resolver, self.slot_names, config.get("marked_words") or ())
@@ -55,6 +57,8 @@ class CheckpointPredictor(Predictor):
         self, values: GivenValues | None = None, now: Now | None = None, min_score: float | None = None
     ) -> Self:
         changed, interpreter = super().adjusted(min_score=min_score), self.interpreter
+        if min_score is not None:
+            interpreter = replace(interpreter, threshold=min_score)
         if values is not None:
             resolver = interpreter.resolver.with_values(values)
             used = {values_for(slot, resolver.slots) for slot in self.slot_names}
@@ -65,7 +69,13 @@ class CheckpointPredictor(Predictor):
         return changed
 
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
-        return list(map(self.interpreter, self.hear(rows)))
+        return [self.interpreter(heard, self._hear_text) for heard in self.hear(rows)]
+
+    def commands_at(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[list[Command]]]:
+        return [self.interpreter.at_thresholds(heard, self._hear_text, thresholds) for heard in self.hear(rows)]
+
+    def _hear_text(self, text: str) -> Heard:
+        return self.hear([{"text": text}])[0]
 
     def hear(self, rows: Sequence[Row]) -> list[Heard]:
         """Run the model on each row, and on as many of its hypotheses as are needed."""
@@ -95,4 +105,7 @@ class CheckpointPredictor(Predictor):
                 own = decode(text, encoding.offsets, None, output.slot_logits, config) if tagged else prediction
                 probabilities = softmax(output.slot_logits[[unit.token for unit in units]])
                 tagged.append(Tagged(text, units, probabilities, cast(Prediction, own)["slots"]))
-        return Heard(cast(Prediction, prediction), tagged)
+        if first.scope is None:
+            return Heard(cast(Prediction, prediction), tagged, None, None)
+        evidence = max(scope.evidence(output.scope, output.logits) for _, output in voting if output.scope is not None)
+        return Heard(cast(Prediction, prediction), tagged, evidence, scope.probability(float(first.scope[1])))

@@ -7,10 +7,11 @@ import numpy as np
 
 
 class Outputs(NamedTuple):
-    """For one input: `logits` [labels] and `slot_logits` [tokens, tags], if the model has them."""
+    """For one input: `logits` [labels], `slot_logits` [tokens, tags] and `scope` [3], if the model has them."""
 
     logits: np.ndarray | None = None
     slot_logits: np.ndarray | None = None
+    scope: np.ndarray | None = None
 
     @classmethod
     def of(cls, batch: Mapping[str, np.ndarray], row: int, tokens: int) -> "Outputs":

@@ -12,7 +12,7 @@ from dataset_scripts.values import GivenValues
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.errors import UserError
 from perturbation_aug.languages import Language
-from perturbation_aug.rows import Json, Row
+from perturbation_aug.rows import Command, Json, Row
 
 Now = date | str
 
@@ -28,10 +28,16 @@ class Predictor(ABC):
     mixes: Sequence[str] | None = None
     language: Language | None = None
     min_score: float | None = None
+    stored_threshold: float | None = None
+    out_of_scope_label: str | None = None
 
     @abstractmethod
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
         """Predict for rows that are already checked."""
+
+    def commands_at(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[list[Command]]] | None:
+        """For each row, its commands at each threshold. None for a model that only gives a score."""
+        return None
 
     def adjusted(
         self, values: GivenValues | None = None, now: Now | None = None, min_score: float | None = None

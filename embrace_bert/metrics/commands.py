@@ -1,7 +1,7 @@
 """Whether a prediction leads to the right action."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypedDict
 
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.languages.punctuation import without_punctuation
@@ -73,3 +73,24 @@ def outcome(row: Row, prediction: Prediction) -> Outcome | None:
             return "wrong"
         left.remove(match)
     return "wrong" if left else "right"
+
+
+class Actions(TypedDict):
+    """Right actions and declines are shares of the rows that ask for something. Wrong actions are a share of all."""
+
+    right_actions: float
+    wrong_actions: float
+    declines: float
+
+
+def actions(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Actions:
+    outcomes = [
+        (bool(commands_of(row)), outcome(row, prediction)) for row, prediction in zip(rows, predictions, strict=True)
+    ]
+    asked = [found for asks, found in outcomes if asks]
+    scored = [found for _, found in outcomes if found is not None]
+    return {
+        "right_actions": asked.count("right") / max(len(asked), 1),
+        "wrong_actions": scored.count("wrong") / max(len(scored), 1),
+        "declines": asked.count("declined") / max(len(asked), 1),
+    }

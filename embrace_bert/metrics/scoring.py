@@ -1,5 +1,6 @@
 """The metrics, as plain functions of gold rows and predictions. All are fractions."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -128,6 +129,15 @@ def calibration_error(rows: Sequence[Row], predictions: Sequence[Prediction]) ->
         return None
     scores, right = np.array(pairs, float).T
     return float(np.abs(np.bincount((scores * 10).astype(int).clip(0, 9), scores - right)).sum() / len(pairs))
+
+
+def recall(rows: Sequence[Row], predictions: Sequence[Prediction]) -> dict[str, float]:
+    """For each intent, the share of its rows that get it."""
+    found = defaultdict(list)
+    for row, prediction in zip(rows, predictions, strict=True):
+        if "label" in row and "label" in prediction:
+            found[row["label"]].append(row["label"] == prediction["label"])
+    return {label: sum(right) / len(right) for label, right in sorted(found.items())}
 
 
 def score(rows: Sequence[Row], predictions: Sequence[Prediction]) -> dict[str, float]:

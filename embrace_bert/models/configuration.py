@@ -14,7 +14,7 @@ class EncoderHeadConfig(PreTrainedConfig):
 
     `split_words` lets a slot begin or end inside a word, and `marked_words` keep their last mark, as "yahoo!"
     does. `nbest_separator` is set where the model was trained on n-best lists, packed into one input with that
-    token between them.
+    token between them. With `judges_scope` the model also gives `scope`, for which it holds so many `prototypes`.
     """
 
     sub_configs = {"encoder_config": AutoConfig}
@@ -29,6 +29,8 @@ class EncoderHeadConfig(PreTrainedConfig):
     max_tokens: int = 128
     nbest_separator: str | None = None
     head_dropout: float = 0.1
+    judges_scope: bool = False
+    prototypes: int = 1
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -70,7 +72,7 @@ class EmbraceBertConfig(EncoderHeadConfig):
 
     model_type = "embrace-bert"
     has_intents = True
-    keys_to_ignore_at_inference = ["embracement_probabilities", "hidden_states", "attentions"]
+    keys_to_ignore_at_inference = ["scope", "embracement_probabilities", "hidden_states", "attentions"]
 
     embracement: str | None = "attentive"
     multihead_attention: bool = True
@@ -100,7 +102,7 @@ class SlotTaggerConfig(EncoderHeadConfig):
     """Slots only. `bilstm_size` above 0 puts PSSAT's BiLSTM, of that size in each direction, on the encoder."""
 
     model_type = "slot-tagger"
-    keys_to_ignore_at_inference = ["hidden_states", "attentions"]
+    keys_to_ignore_at_inference = ["scope", "hidden_states", "attentions"]
 
     bilstm_size: int = 0
 

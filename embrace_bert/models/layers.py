@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+JOINT_PRIOR = 5.0  # so that a new head takes few utterances for several
+
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1)
@@ -98,3 +100,29 @@ class Embracement(nn.Module):
             expected = weighted_sum(probabilities, tokens.detach())
             embraced = embraced + (expected - expected.detach())
         return embraced, probabilities
+
+
+def mean_direction(tokens: Tensor, mask: Tensor) -> Tensor:
+    """[B, T, H] to [B, H]: the mean of the tokens, at length 1."""
+    return nn.functional.normalize(weighted_sum(mask, tokens), dim=-1)
+
+
+class ScopeHead(nn.Module):
+    """Whether an utterance is a request that the model knows, and whether it is several.
+
+    A prototype is the mean vector of some like training rows.
+    """
+
+    def __init__(self, size: int, prototypes: int) -> None:
+        super().__init__()
+        self.known = nn.Linear(2 * size, 1)
+        self.joint = nn.Linear(size, 1)
+        self.register_buffer("prototypes", torch.zeros(prototypes, size))
+
+    def forward(self, tokens: Tensor, vector: Tensor, mask: Tensor) -> Tensor:
+        """[B, 3]: a logit for each question, and the cosine between `vector` and the nearest prototype."""
+        known = self.known(torch.cat([tokens[:, 0], weighted_sum(mask / mask.sum(1, keepdim=True), tokens)], -1))
+        # One token that joins two requests is enough, however long they are.
+        several = self.joint(tokens).masked_fill(~mask.unsqueeze(-1), -1e4).logsumexp(1) - JOINT_PRIOR
+        nearest = (vector @ self.prototypes.to(vector.dtype).T).amax(-1, keepdim=True)
+        return torch.cat([part.float() for part in (known, several, nearest)], -1)

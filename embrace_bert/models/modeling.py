@@ -11,18 +11,28 @@ from transformers.modeling_outputs import TokenClassifierOutput
 from transformers.utils import ModelOutput
 
 from .configuration import EmbraceBertConfig, EncoderHeadConfig, SlotTaggerConfig
-from .layers import Attention, Embracement, Projection, SelfAttentionBlock, with_neighbours
+from .layers import Attention, Embracement, Projection, ScopeHead, SelfAttentionBlock, mean_direction, with_neighbours
 from .ngrams import NgramClassifier
 from .pipeline import IntentSlotPipeline  # noqa: F401  (save_pretrained copies only the files that this one imports)
 from .spans import tidy  # noqa: F401
 
 IGNORED = -100
+SCOPE_WEIGHT = 0.5
 
 
 def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
     """The mean over what is labelled, and zero where nothing is."""
     total = nn.functional.cross_entropy(logits.flatten(0, -2).float(), labels.flatten(), reduction="sum")
     return total / (labels != IGNORED).sum().clamp(min=1)
+
+
+def scope_loss(scope: Tensor, targets: Tensor) -> Tensor:
+    return SCOPE_WEIGHT * nn.functional.binary_cross_entropy_with_logits(scope[:, :2].float(), targets.float())
+
+
+@dataclass
+class SlotTaggerOutput(TokenClassifierOutput):
+    scope: Tensor | None = None
 
 
 @dataclass
@@ -33,6 +43,7 @@ class EmbraceBertOutput(ModelOutput):
     embracement_probabilities: Tensor | None = None
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
+    scope: Tensor | None = None
 
 
 class EncoderWithHead(PreTrainedModel):
@@ -46,6 +57,7 @@ class EncoderWithHead(PreTrainedModel):
         super().__init__(config)
         self.encoder = AutoModel.from_config(config.encoder_config)
         self.dropout = nn.Dropout(config.head_dropout)
+        self.scope = ScopeHead(config.encoder_config.hidden_size, config.prototypes) if config.judges_scope else None
 
     @classmethod
     def from_pretrained(cls, name: str | None, *args: Any, **kwargs: Any) -> Self:
@@ -78,6 +90,8 @@ class EncoderWithHead(PreTrainedModel):
         if isinstance(module, Projection):
             init.constant_(module.weight, 1 / min(len(module.weight), 10))  # about the mean of a short input
             init.zeros_(module.bias)
+        elif isinstance(module, ScopeHead):
+            init.zeros_(module.prototypes)
         elif isinstance(module, NgramClassifier):
             for tensor in (module.weight, module.idf, module.letters, module.phones):
                 init.zeros_(tensor)
@@ -127,13 +141,15 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         slot_tags: Tensor | None = None,
         output_embracement: bool = False,
         return_dict: bool | None = None,
+        scope_targets: Tensor | None = None,
         **kwargs: Any,
     ) -> ModelOutput | tuple[Tensor, ...]:
-        """`slot_tags` [B, T] holds a tag's number on each word's first token, and -100 elsewhere."""
+        """`slot_tags` [B, T] holds a tag's number on each word's first token, and -100 elsewhere.
+
+        `scope_targets` [B, 2] holds 1 or 0 for the two questions of the scope head.
+        """
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
         vector, probabilities = self._represent(encoded, mask)
-        if self.config.unit_length:
-            vector = nn.functional.normalize(vector, dim=-1)
         logits = self.classifier(self.dropout(vector))
         if self.ngrams is not None:
             logits = logits + self.ngrams(input_ids, mask)
@@ -143,7 +159,11 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         losses = [] if labels is None else [self._intent_loss(logits, labels)]
         if slot_tags is not None and slot_logits is not None:
             losses.append(cross_entropy(slot_logits, slot_tags))
+        scope = None if self.scope is None else self.scope(encoded.last_hidden_state, vector, mask)
+        if scope is not None and scope_targets is not None:
+            losses.append(scope_loss(scope, scope_targets))
         output = EmbraceBertOutput(
+            scope=scope,
             loss=torch.stack(losses).sum() if losses else None,
             logits=logits,
             slot_logits=slot_logits,
@@ -155,9 +175,17 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
 
     @staticmethod
     def named_outputs(output: ModelOutput) -> dict[str, Tensor]:
-        return {name: output[name] for name in ("logits", "slot_logits") if name in output}
+        return {name: output[name] for name in ("logits", "slot_logits", "scope") if name in output}
+
+    def sentence_vectors(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        """[B, H]: what the classifier reads."""
+        return self._represent(*self._encode(input_ids, attention_mask, None))[0]
 
     def _represent(self, encoded: ModelOutput, mask: Tensor) -> tuple[Tensor, Tensor | None]:
+        vector, probabilities = self._merged(encoded, mask)
+        return nn.functional.normalize(vector, dim=-1) if self.config.unit_length else vector, probabilities
+
+    def _merged(self, encoded: ModelOutput, mask: Tensor) -> tuple[Tensor, Tensor | None]:
         tokens, pooled = encoded.last_hidden_state, encoded.get("pooler_output")
         cls = tokens[:, 0] if pooled is None else pooled
         if self.attention is not None:
@@ -215,6 +243,7 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         token_type_ids: Tensor | None = None,
         labels: Tensor | None = None,
         return_dict: bool | None = None,
+        scope_targets: Tensor | None = None,
         **kwargs: Any,
     ) -> ModelOutput | tuple[Tensor, ...]:
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
@@ -231,8 +260,14 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
             # Its states start small, and the head would take hundreds of steps to grow to them.
             tokens = nn.functional.layer_norm(tokens, tokens.shape[-1:])
         logits = self.slot_classifier(with_neighbours(self.dropout(tokens), mask))
-        output = TokenClassifierOutput(
-            loss=None if labels is None else cross_entropy(logits, labels),
+        loss, scope = None if labels is None else cross_entropy(logits, labels), None
+        if self.scope is not None:
+            scope = self.scope(encoded.last_hidden_state, mean_direction(encoded.last_hidden_state, mask), mask)
+            if loss is not None and scope_targets is not None:
+                loss = loss + scope_loss(scope, scope_targets)
+        output = SlotTaggerOutput(
+            loss=loss,
+            scope=scope,
             logits=logits,
             hidden_states=encoded.hidden_states,
             attentions=encoded.attentions,
@@ -241,4 +276,8 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
 
     @staticmethod
     def named_outputs(output: ModelOutput) -> dict[str, Tensor]:
-        return {"slot_logits": output["logits"]}
+        return {"slot_logits": output["logits"]} | ({"scope": output["scope"]} if "scope" in output else {})
+
+    def sentence_vectors(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        encoded, mask = self._encode(input_ids, attention_mask, None)
+        return mean_direction(encoded.last_hidden_state, mask)

@@ -56,6 +56,7 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
         settings = {
             "slot_names": sorted({slot["name"] for _, slot in slots}),
             "split_words": inside > 0.01 * len(slots),
+            "judges_scope": recipe.is_default,
             "marked_words": _marked_words(slots),
             "max_tokens": tokenizer.model_max_length,
             "nbest_separator": tokenizer.sep_token if any("nbest" in row for row in rows) else None,
@@ -75,7 +76,7 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
     tokenizer = with_smaller_vocabulary(model, tokenizer, plan)
     # The table is half of a small encoder, and updating it would take a third of each step on a CPU.
     model.get_input_embeddings().requires_grad_(False)
-    if recipe.variant is None and not recipe.bilstm:  # the papers' models learn in every layer, with dropout
+    if recipe.is_default:  # the papers' models learn in every layer, with dropout
         _lighten(model.encoder)
     return model, tokenizer
 

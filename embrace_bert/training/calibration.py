@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_softmax
+from torch import Tensor
 
 from embrace_bert.inference.outputs import Outputs
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.encoding import Example
 from embrace_bert.training.ngram_fitting import FittedNgrams
+from embrace_bert.training.warm_start import Weights
 
 _SCALES = np.geomspace(0.1, 3, 35)
 # How much an SVM margin counts against the encoder's logits. The n-grams help on garbled text and can hurt on clean
@@ -83,9 +85,21 @@ def find_scales(
     return scales
 
 
-def assemble(model: EncoderWithHead, ngrams: FittedNgrams | None, scales: Scales) -> EncoderWithHead:
-    """A new model with the n-grams in it and its logits scaled. It shares its encoder with the given one."""
-    finished = deepcopy(model, {id(model.encoder): model.encoder})
+class Heads(NamedTuple):
+    """What is fitted on a fine-tuned encoder, where the model has it."""
+
+    classifier: Weights | None = None
+    ngrams: FittedNgrams | None = None
+    prototypes: Tensor | None = None
+
+
+def assemble(model: EncoderWithHead, heads: Heads, scales: Scales) -> EncoderWithHead:
+    """A new model with these heads and its logits scaled. It shares its encoder with the given one."""
+    finished, ngrams = deepcopy(model, {id(model.encoder): model.encoder}), heads.ngrams
+    if heads.classifier is not None:
+        finished.classifier.load_state_dict(heads.classifier)
+    if heads.prototypes is not None and finished.scope is not None:
+        finished.config.prototypes, finished.scope.prototypes = len(heads.prototypes), heads.prototypes.to(model.device)
     if finished.config.has_intents:
         for parameter in finished.classifier.parameters():
             parameter.data *= scales.intents

@@ -19,6 +19,7 @@ class Example(TypedDict):
     input_ids: list[int]
     label: int
     tags: NotRequired[list[int]]
+    scope: NotRequired[list[int]]
     noisy_copy: NotRequired["Example"]
 
 
@@ -33,6 +34,9 @@ def encode(
         encoded = tokenizer(texts, truncation=True, max_length=config.max_tokens, return_offsets_mapping=True)
         for row, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
             example: Example = {"input_ids": ids, "label": config.label2id.get(row.get("label"), IGNORED)}
+            if config.judges_scope and with_tags:
+                count = len(row["commands"]) if "commands" in row else 1
+                example["scope"] = [int(count > 0), int(count > 1)]
             if slot_numbers and with_tags:
                 example["tags"] = _tags(row, offsets, slot_numbers, config.split_words)
             examples.append(example)
@@ -70,6 +74,8 @@ class Collator:
             }
         if self.has_intents:
             batch["labels"] = torch.tensor([example["label"] for example in examples])
+        if "scope" in examples[0]:
+            batch["scope_targets"] = torch.tensor([example["scope"] for example in examples])
         if "tags" in examples[0]:
             batch["slot_tags" if self.has_intents else "labels"] = pad(
                 [example["tags"] for example in examples], IGNORED

@@ -1,7 +1,7 @@
 """What the stock Trainer is given: arguments that suit the data, and all the noisy rows of a run."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import islice
 
@@ -10,17 +10,33 @@ from transformers import PreTrainedTokenizerBase, Trainer, TrainingArguments
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training import running
+from embrace_bert.training.counterexamples import Background, joined, out_of_scope
 from embrace_bert.training.encoding import Collator, Example, encode
 from embrace_bert.training.noise_aware import NoiseAwareLoss, noisy_copies
 from embrace_bert.training.noising import TrainingNoise
 from embrace_bert.training.plan import Plan
+from embrace_bert.training.recipe import SMALL_DATA
 from perturbation_aug.errors import UserError
 from perturbation_aug.rows import Row
+
+ROWS_BETWEEN_COUNTEREXAMPLES = 13
 
 
 def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
     """It draws slot values from these rows alone, so that none crosses between training and validation."""
     return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.values)
+
+
+def _lessons(plan: Plan, rows: Sequence[Row], background: Background | None) -> Iterator[Row]:
+    """Noisy copies of the rows, with a counterexample of each kind after every few."""
+    noisy = noise_for(plan, rows).passes(rows)
+    if background is None:
+        yield from noisy
+        return
+    few = 2 * ROWS_BETWEEN_COUNTEREXAMPLES if len(plan.rows) >= SMALL_DATA else ROWS_BETWEEN_COUNTEREXAMPLES
+    others = out_of_scope(plan, rows, background)
+    for several in joined(plan, rows):
+        yield from (*islice(noisy, few), *islice(others, 2), several)
 
 
 def default_arguments(plan: Plan, model: EncoderWithHead) -> running.Keywords:
@@ -37,6 +53,7 @@ def default_arguments(plan: Plan, model: EncoderWithHead) -> running.Keywords:
 def trainer_inputs(
     plan: Plan,
     rows: Sequence[Row],
+    background: Background | None,
     model: EncoderWithHead,
     tokenizer: PreTrainedTokenizerBase,
     arguments: TrainingArguments,
@@ -61,7 +78,7 @@ def trainer_inputs(
     inputs = {
         "model": model,
         "args": arguments,
-        "train_dataset": examples(progress("Adding noise", islice(noise_for(plan, rows).passes(rows), count), count)),
+        "train_dataset": examples(progress("Adding noise", islice(_lessons(plan, rows, background), count), count)),
         "eval_dataset": examples(plan.held) or None,
         "data_collator": Collator(tokenizer.pad_token_id, config.has_intents),
         "optimizer_cls_and_kwargs": running.optimizer_for(model, arguments),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class FittedNgrams(NamedTuple):
         return found
 
 
+@lru_cache(maxsize=1)
 def token_tables(tokenizer: PreTrainedTokenizerBase, vocabulary: int, language: Language) -> TokenTables:
     """A token's letters are in lower case, after a space if it starts a word. Punctuation gets none."""
     anchor = tokenizer("a", add_special_tokens=False)["input_ids"]

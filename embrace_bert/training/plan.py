@@ -1,7 +1,7 @@
 """All that is settled before a model is touched. The steps of training take a plan, and never change it."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.sources import Source
@@ -9,10 +9,10 @@ from dataset_scripts.values import Values, read_values, values_for
 from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
 from embrace_bert.training.splitting import hold_out
 from embrace_bert.understanding.resolver import check_types, readable
-from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.errors import UserError, quoted, unknown
 from perturbation_aug.languages import ENGLISH, Language, language_of
 from perturbation_aug.noise.presets import POOL_SIZE, resolve
-from perturbation_aug.rows import Row, placed
+from perturbation_aug.rows import Row, placed, with_its_label
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ class Plan:
     kept: list[Row]
     held: list[Row]
     learns_all: bool
+    out_of_scope: list[Row]
     generated: tuple[Row, ...] = ()
 
     @property
@@ -48,12 +49,23 @@ class Plan:
         return "none" if self.recipe.noise == "pssat" else self.recipe.noise
 
 
-def _for_training(row: Row) -> Row:
-    """A tagger can learn nothing from slots that have no place in the text."""
-    if "slots" in row and not placed(row):
-        row = row.copy()
-        del row["slots"]
-    return row
+def _apart(given: list[Row], out_of_scope_label: str | None) -> tuple[list[Row], list[Row]]:
+    """The requests, and the rows on which nothing is to be done."""
+    labels = {row["label"] for row in given if "label" in row}
+    if out_of_scope_label is not None and out_of_scope_label not in labels:
+        raise unknown("label", out_of_scope_label, sorted(labels))
+    requests, others = [], []
+    for row in map(with_its_label, given):
+        if row.get("commands") == [] or row.get("label", "") == out_of_scope_label:
+            others.append(row)
+            continue
+        request = row.copy()
+        if len(row.get("commands", ())) == 1:
+            del request["commands"]
+        if "slots" in row and not placed(row):  # a tagger can learn nothing from slots that have no place in the text
+            del request["slots"]
+        requests.append(request)
+    return requests, others
 
 
 def _check_task(rows: list[Row], recipe: Recipe) -> None:
@@ -75,7 +87,8 @@ def _check_task(rows: list[Row], recipe: Recipe) -> None:
 
 def make_plan(source: Source, recipe: Recipe) -> Plan:
     given = {} if recipe.values is None else read_values(recipe.values)
-    rows = list(map(_for_training, source))
+    recipe = replace(recipe, out_of_scope_label=recipe.out_of_scope_label or source.out_of_scope_label())
+    rows, out_of_scope = _apart(list(source), recipe.out_of_scope_label)
     _check_task(rows, recipe)
     small = len(rows) < SMALL_DATA
     size = len(rows) // 6 if small else min(len(rows) // 20, 500)
@@ -98,4 +111,4 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
             "The values of %s come from the data. A value that is near none of them will not resolve.", quoted(offered)
         )
     values = offered | {slot: entry for slot, entry in given.items() if slot in used}
-    return Plan(recipe, source.name, language, values, rows, kept, held, learns_all=small)
+    return Plan(recipe, source.name, language, values, rows, kept, held, small, out_of_scope)

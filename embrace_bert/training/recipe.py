@@ -17,7 +17,7 @@ SMALL_DATA = 2000  # rows; below it, batches are half the size
 SEEN_PER_ROOT_WHEN_WARM, SEEN_PER_ROOT, SEEN_PER_ROOT_OF_LARGE_DATA = 80, 170, 370
 LEAST_PASSES, PASSES_OF_MIDDLING_DATA = 1.5, 3.5
 LEAST_SEEN_WHEN_WARM, LEAST_SEEN = 800, 2400
-GENTLE = 0.25  # the share of the learning rate for few examples with no slots
+GENTLE = 0.5  # the share of the learning rate for few examples with no slots
 BART_BATCH = 8
 DEVICES = ("cpu", "cuda", "mps")
 BERT_RATE, BERT_WIDTH, HIGHEST_RATE = 5e-5, 768, 1e-3
@@ -58,6 +58,7 @@ class Recipe:
     values: GivenValues | None = None
     device: str | None = None
     language: str | None = None
+    out_of_scope_label: str | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Json]) -> "Recipe":
@@ -81,6 +82,11 @@ class Recipe:
 
     def batch_size_for(self, rows: int) -> int:
         return self.batch_size or (16 if rows < SMALL_DATA else 32)
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is our own model, and not one of the papers'."""
+        return self.variant is None and not self.bilstm and not self.noise_aware
 
     def starts_warm(self, has_slots: bool) -> bool:
         return self.variant is None and not has_slots

@@ -1,5 +1,6 @@
 """Hold out validation rows, before any noise."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
@@ -9,8 +10,18 @@ from perturbation_aug.rows import Row
 from perturbation_aug.transform import is_augmented
 
 
+def _pattern(row: Row) -> str:
+    """Its template, or else its text without slot values and numbers."""
+    if "template" in row:
+        return f"{row.get('label')} {row['template']}"
+    text = row["text"]
+    for slot in reversed(row.get("slots") or ()):
+        text = f"{text[: slot['start']]} slot_{slot['name']} {text[slot['end'] :]}"
+    return re.sub(r"\d+", "0", sameness_key(text))
+
+
 def _families(rows: Sequence[Row]) -> list[list[int]]:
-    """Group the rows that share a text, a reference or an augmented row's source, also through other rows."""
+    """Group the rows that share a text, a pattern, a reference or a source, also through other rows."""
     parent: dict[object, object] = {}
 
     def root(key: object) -> object:
@@ -21,6 +32,7 @@ def _families(rows: Sequence[Row]) -> list[list[int]]:
 
     keys = [sameness_key(row["text"]) for row in rows]
     for row, key in zip(rows, keys, strict=True):
+        parent[root(("pattern", _pattern(row)))] = root(key)
         if "reference" in row:
             parent[root(sameness_key(row["reference"]))] = root(key)
         if is_augmented(row):

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from copy import copy
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,20 +14,28 @@ from embrace_bert.inference.torch_backend import TorchBackend, predictor_for
 from embrace_bert.metrics.scoring import score
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
-from embrace_bert.training.calibration import Scales, assemble, find_scales
+from embrace_bert.training import warm_start
+from embrace_bert.training.calibration import Heads, Scales, assemble, find_scales
+from embrace_bert.training.counterexamples import Background, background_for
 from embrace_bert.training.encoding import Collator, Example, encode
 from embrace_bert.training.fine_tuning import default_arguments, fine_tune, noise_for, trainer_inputs
 from embrace_bert.training.knowledge import knowledge_of
-from embrace_bert.training.ngram_fitting import FittedNgrams, fit_ngrams, token_tables
+from embrace_bert.training.ngram_fitting import fit_ngrams, token_tables
 from embrace_bert.training.plan import Plan
+from embrace_bert.training.recipe import SMALL_DATA
 from embrace_bert.training.stopping import StopWhenStale
-from embrace_bert.training.warm_start import fit_classifier
+from embrace_bert.training.thresholds import prototypes, with_thresholds
 from embrace_bert.understanding.knowledge import Knowledge
-from perturbation_aug.rows import Row
+from perturbation_aug.noise.modern import Modern
+from perturbation_aug.rows import Record, Row
+from perturbation_aug.transform import generator
+from perturbation_aug.utterance import Utterance
 
 # An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run.
-NGRAM_ROWS, LEAST_NGRAM_COPIES, MOST_NGRAM_COPIES, MOST_NGRAM_ROWS = 6000, 5, 40, 70_000
-VALIDATION_COPIES, MOST_VALIDATION_ROWS = 10, 1000
+NGRAM_ROWS, LEAST_NGRAM_COPIES, MOST_NGRAM_COPIES, MOST_NGRAM_ROWS = 4000, 4, 40, 70_000
+LEAST_CLASSIFIER_ROWS = 600  # noisy copies make up the number
+VALIDATION_COPIES, MOST_VALIDATION_ROWS = 8, 500
+TYPICAL_ERROR_RATE = 0.12  # of the transcripts on which the threshold is chosen
 LAST_RUN_SHARE = 0.25  # of the steps, for learning the held-out rows of small data
 HELD_OUT_REPEATS = 3  # in that run, to make up for the passes that they missed
 
@@ -37,80 +46,126 @@ class Trained(NamedTuple):
     validation: Scores
 
 
-def is_default_model(plan: Plan, model: EncoderWithHead) -> bool:
-    return plan.recipe.variant is None and model.config.has_intents
+@dataclass(frozen=True)
+class Steps:
+    """Call `start`, build a Trainer from its inputs, and call `finish` with that."""
 
+    plan: Plan
+    tokenizer: PreTrainedTokenizerBase
 
-def first_inputs(
-    plan: Plan, model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, arguments: TrainingArguments
-) -> dict[str, object]:
-    rows = [*plan.kept, *plan.generated]
-    if is_default_model(plan, model):
-        fit_classifier(model.to(arguments.device), tokenizer, plan.kept)
-    return trainer_inputs(plan, rows, model, tokenizer, arguments)
+    def _fits_heads(self, model: EncoderWithHead) -> bool:
+        return self.plan.recipe.variant is None and model.config.has_intents and model.config.num_labels > 1
 
+    @property
+    def _is_small(self) -> bool:
+        return len(self.plan.rows) < SMALL_DATA
 
-def _ngram_examples(
-    plan: Plan, rows: Sequence[Row], model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase
-) -> list[Example]:
-    copies = min(
-        max(NGRAM_ROWS // len(plan.rows), LEAST_NGRAM_COPIES), MOST_NGRAM_COPIES, MOST_NGRAM_ROWS // len(plan.rows)
-    )
-    noisy = progress("Adding noise", noise_for(plan, rows).more(rows, copies), copies * len(rows))
-    return encode(rows, tokenizer, model.config, with_tags=False) + encode(
-        noisy, tokenizer, model.config, with_tags=False
-    )
+    def start(self, model: EncoderWithHead, arguments: TrainingArguments) -> tuple[Record, Background | None]:
+        """Gives the Trainer's keywords, with the model ready in them, and the sentences that are out of its scope."""
+        plan, background = self.plan, None
+        if plan.recipe.variant is None and model.config.has_intents:
+            warm_start.start_from_the_mean(model)
+        if self._fits_heads(model) or model.config.judges_scope:
+            rows = warm_start.some_of_each_label(plan.kept)
+            vectors, labels = warm_start.encoded_rows(model.to(arguments.device), self.tokenizer, rows)
+            if self._fits_heads(model):
+                cost = warm_start.SOFT if self._is_small else warm_start.SHARP
+                model.classifier.load_state_dict(warm_start.fit_classifier(vectors, labels, cost))
+            if model.config.judges_scope:
+                texts = plan.language.background["requests"] + plan.language.background["talk"]
+                theirs = warm_start.sentence_vectors(model, self.tokenizer(texts, truncation=True)["input_ids"])
+                background = background_for(plan, theirs, vectors[: len(rows)])
+        return trainer_inputs(
+            plan, [*plan.kept, *plan.generated], background, model, self.tokenizer, arguments
+        ), background
 
+    def finish(self, trainer: Trainer, background: Background | None) -> Trained:
+        """Unless the user chose the Trainer's steps, it may stop before their end."""
+        plan, model, config = self.plan, trainer.model, trainer.model.config
+        count = min(VALIDATION_COPIES * len(plan.held), MOST_VALIDATION_ROWS)
+        noisy = list(islice(noise_for(plan, plan.held).passes(plan.held), count))
+        if (
+            noisy
+            and plan.recipe.steps is None
+            and trainer.args.max_steps == default_arguments(plan, model)["max_steps"]
+        ):
+            collate = Collator(self.tokenizer.pad_token_id, config.has_intents)
+            trainer.add_callback(StopWhenStale(model, encode(noisy, self.tokenizer, config), collate))
+        model = fine_tune(plan, trainer, "Training")
 
-def _learn_held_out(
-    plan: Plan, model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, first: TrainingArguments
-) -> EncoderWithHead:
-    arguments = copy(first)
-    arguments.max_steps = max(round(first.max_steps * LAST_RUN_SHARE), 1)
-    arguments.learning_rate = first.learning_rate / 2
-    arguments.output_dir = str(Path(first.output_dir) / "held-out")
-    arguments.save_strategy, arguments.resume_from_checkpoint = "no", None
-    if is_default_model(plan, model):
-        fit_classifier(model, tokenizer, plan.rows)
-    rows = [*plan.kept, *plan.generated, *plan.held * HELD_OUT_REPEATS]
-    return fine_tune(
-        plan, Trainer(**trainer_inputs(plan, rows, model, tokenizer, arguments)), "Learning the held-out rows"
-    )
-
-
-def _calibrate(plan: Plan, model: EncoderWithHead, ngrams: FittedNgrams | None, examples: list[Example]) -> Scales:
-    sequences = [example["input_ids"] for example in examples]
-    margins = None if ngrams is None else ngrams.margins(sequences)
-    return find_scales(TorchBackend(model)(sequences), margins, examples, len(plan.held))
-
-
-def train_model(plan: Plan, trainer: Trainer, tokenizer: PreTrainedTokenizerBase) -> Trained:
-    """`trainer` was built from `first_inputs`. Unless the user chose its steps, it may stop before their end."""
-    model, config, knowledge = trainer.model, trainer.model.config, knowledge_of(plan)
-    count = min(VALIDATION_COPIES * len(plan.held), MOST_VALIDATION_ROWS)
-    noisy = list(islice(noise_for(plan, plan.held).passes(plan.held), count))
-    held_out = encode(noisy, tokenizer, config)
-    if held_out and plan.recipe.steps is None and trainer.args.max_steps == default_arguments(plan, model)["max_steps"]:
-        trainer.add_callback(StopWhenStale(model, held_out, Collator(tokenizer.pad_token_id, config.has_intents)))
-    model = fine_tune(plan, trainer, "Training")
-
-    ngrams, seen = None, []
-    if is_default_model(plan, model) and config.num_labels > 1:
-        tables = token_tables(tokenizer, config.encoder_config.vocab_size, plan.language)
-        seen = (
-            _ngram_examples(plan, [*plan.kept, *plan.generated], model, tokenizer)
-            + trainer.train_dataset[: MOST_NGRAM_ROWS // 3]
+        examples = (
+            self._ngram_examples(model, [*plan.kept, *plan.generated]) + trainer.train_dataset[: MOST_NGRAM_ROWS // 3]
         )
-        ngrams = fit_ngrams(seen, config, tables)
-    if not plan.held:
-        return Trained(assemble(model, ngrams, Scales()), knowledge, {})
+        heads = self._heads(model, plan.kept, examples)
+        scales = self._scales(model, heads, noisy)
+        knowledge, validation = self._validated(assemble(model, heads, scales), noisy)
+        if plan.learns_all and plan.held:
+            model = self._learn_held_out(model, trainer.args, background)
+            heads = self._heads(model, plan.rows, examples + self._ngram_examples(model, plan.held))
+        return Trained(assemble(model, heads, scales), knowledge, validation)
 
-    scales = _calibrate(plan, model, ngrams, encode(plan.held, tokenizer, config) + held_out)
-    predictor = predictor_for(assemble(model, ngrams, scales), tokenizer, knowledge)
-    conditions = {"as_given": plan.held} | ({} if plan.noise == "none" else {"noisy": noisy})
-    validation = {name: score(rows, predictor.answer(rows)) for name, rows in conditions.items()}
-    if plan.learns_all:
-        model = _learn_held_out(plan, model, tokenizer, trainer.args)
-        if ngrams is not None:
-            ngrams = fit_ngrams(seen + _ngram_examples(plan, plan.held, model, tokenizer), config, tables)
-    return Trained(assemble(model, ngrams, scales), knowledge, validation)
+    def _ngram_examples(self, model: EncoderWithHead, rows: Sequence[Row]) -> list[Example]:
+        if not self._fits_heads(model):
+            return []
+        size = len(self.plan.rows)
+        copies = min(max(NGRAM_ROWS // size, LEAST_NGRAM_COPIES), MOST_NGRAM_COPIES, MOST_NGRAM_ROWS // size)
+        noisy = progress("Adding noise", noise_for(self.plan, rows).more(rows, copies), copies * len(rows))
+        return encode(chain(rows, noisy), self.tokenizer, model.config, with_tags=False)
+
+    def _heads(self, model: EncoderWithHead, rows: Sequence[Row], examples: list[Example]) -> Heads:
+        """For small data, the soft classifier that fine-tuning used gives way to a sharp one."""
+        heads, refits = Heads(), self._fits_heads(model) and self._is_small
+        if refits or model.config.judges_scope:
+            clean = list(rows) if refits else warm_start.some_of_each_label(rows)
+            count = max(LEAST_CLASSIFIER_ROWS - len(clean), 0) if refits else 0
+            noisy = islice(noise_for(self.plan, rows).more(rows, MOST_NGRAM_COPIES), count) if count else ()
+            vectors, labels = warm_start.encoded_rows(model, self.tokenizer, [*clean, *noisy])
+            if refits:
+                heads = heads._replace(classifier=warm_start.fit_classifier(vectors, labels, warm_start.SHARP))
+            if model.config.judges_scope:
+                heads = heads._replace(prototypes=prototypes(vectors[: len(clean)], labels[: len(clean)]))
+        if self._fits_heads(model):
+            tables = token_tables(self.tokenizer, model.config.encoder_config.vocab_size, self.plan.language)
+            heads = heads._replace(ngrams=fit_ngrams(examples, model.config, tables))
+        return heads
+
+    def _scales(self, model: EncoderWithHead, heads: Heads, noisy: list[Row]) -> Scales:
+        if not noisy:
+            return Scales()
+        examples = encode(self.plan.held + noisy, self.tokenizer, model.config)
+        sequences = [example["input_ids"] for example in examples]
+        outputs = TorchBackend(assemble(model, heads._replace(ngrams=None), Scales()))(sequences)
+        return find_scales(
+            outputs, heads.ngrams.margins(sequences) if heads.ngrams else None, examples, len(self.plan.held)
+        )
+
+    def _validated(self, model: EncoderWithHead, noisy: list[Row]) -> tuple[Knowledge, Scores]:
+        plan = self.plan
+        knowledge = knowledge_of(plan)
+        predictor = predictor_for(model, self.tokenizer, replace(knowledge, values={}))
+        typical = [
+            Modern(TYPICAL_ERROR_RATE, plan.language)(
+                Utterance.from_row(row), generator(plan.recipe.seed, "typical", at)
+            ).into(row)
+            for at, row in enumerate(plan.held)
+        ]
+        heard = predictor.hear(plan.held)
+        knowledge = with_thresholds(knowledge, plan.held + typical, heard + predictor.hear(typical))
+        conditions = {"as_given": (plan.held, heard)} | (
+            {} if plan.noise == "none" else {"noisy": (noisy, predictor.hear(noisy))}
+        )
+        return knowledge, {
+            name: score(rows, [each.prediction for each in found]) for name, (rows, found) in conditions.items() if rows
+        }
+
+    def _learn_held_out(
+        self, model: EncoderWithHead, first: TrainingArguments, background: Background | None
+    ) -> EncoderWithHead:
+        plan, arguments = self.plan, copy(first)
+        arguments.max_steps = max(round(first.max_steps * LAST_RUN_SHARE), 1)
+        arguments.learning_rate = first.learning_rate / 2
+        arguments.output_dir = str(Path(first.output_dir) / "held-out")
+        arguments.save_strategy, arguments.resume_from_checkpoint = "no", None
+        rows = [*plan.kept, *plan.generated, *plan.held * HELD_OUT_REPEATS]
+        trainer = Trainer(**trainer_inputs(plan, rows, background, model, self.tokenizer, arguments))
+        return fine_tune(plan, trainer, "Learning the held-out rows")

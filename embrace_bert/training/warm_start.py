@@ -1,4 +1,4 @@
-"""Fit the intent classifier on the encoder as it stands, so that fine-tuning starts from a good model.
+"""Fit the intent classifier on the encoder as it stands: to start fine-tuning from a good model, and to end it.
 
 Embracement with equal probabilities has the mean of the tokens as its expectation, which is a sentence encoder's own
 vector. Logistic regression on that is hard to beat with few examples.
@@ -18,21 +18,26 @@ from embrace_bert.progress import progress
 from embrace_bert.training.encoding import encode
 from perturbation_aug.rows import Row
 
-COST = 100  # logistic regression's C, tuned on the CLINC150 and BANKING77 dev rows
+# A classifier's `weight` and `bias`.
+Weights = dict[str, Tensor]
+
+# Logistic regression's C, tuned on the CLINC150 and BANKING77 dev rows. A sharp classifier is right about all of a few
+# examples, and leaves the encoder nothing to learn from. A soft one draws each intent's vectors together.
+SHARP, SOFT = 100, 5
 ITERATIONS = 60
 ROWS, LEAST_FOR_EACH_LABEL = 2000, 20
 
 
 @torch.no_grad()
 def sentence_vectors(model: EncoderWithHead, sequences: Sequence[Sequence[int]]) -> Tensor:
-    """[rows, hidden size]: the means of the tokens, at length 1."""
+    """[rows, hidden size], on the CPU."""
     training = model.training
     vectors = torch.zeros(len(sequences), model.config.encoder_config.hidden_size)
     for batch in progress("Encoding", batches_by_length(sequences, 768), unit="batch"):
         inputs = model_inputs([sequences[at] for at in batch], model.config.encoder_config.pad_token_id or 0)
-        inputs = {name: tensor.to(model.device) for name, tensor in inputs.items()}
-        tokens = model.eval().encoder(**inputs).last_hidden_state * inputs["attention_mask"].unsqueeze(-1)
-        vectors[batch] = torch.nn.functional.normalize(tokens.sum(1).float(), dim=-1).cpu()
+        vectors[batch] = (
+            model.eval().sentence_vectors(*(part.to(model.device) for part in inputs.values())).float().cpu()
+        )
     model.train(training)
     return vectors
 
@@ -56,7 +61,7 @@ def _name_as_example(label: str) -> Row:
     }
 
 
-def _logistic_regression(vectors: Tensor, labels: Tensor, count: int) -> tuple[Tensor, Tensor]:
+def _logistic_regression(vectors: Tensor, labels: Tensor, count: int, cost: float) -> Weights:
     weight, bias = torch.zeros(count, vectors.shape[1], requires_grad=True), torch.zeros(count, requires_grad=True)
     optimizer = torch.optim.LBFGS([weight, bias], max_iter=ITERATIONS, history_size=8, line_search_fn="strong_wolfe")
     with progress("Fitting the classifier", total=ITERATIONS * 5 // 4, unit="step") as bar:
@@ -64,26 +69,31 @@ def _logistic_regression(vectors: Tensor, labels: Tensor, count: int) -> tuple[T
         def loss() -> Tensor:
             optimizer.zero_grad()
             total = torch.nn.functional.cross_entropy(vectors @ weight.T + bias, labels, reduction="sum")
-            mean = (total + weight.square().sum() / (2 * COST)) / len(labels)
+            mean = (total + weight.square().sum() / (2 * cost)) / len(labels)
             mean.backward()
             bar.update()
             return mean
 
         optimizer.step(loss)
-    return weight.detach(), bias.detach()
+    return {"weight": weight.detach(), "bias": bias.detach()}
 
 
-def fit_classifier(model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, rows: Sequence[Row]) -> None:
-    """Make the model's vector the mean of its tokens, and its classifier the best one for that."""
-    config = model.config
-    labelled = [row for row in rows if "label" in row]
-    if config.num_labels > 1 and labelled:
-        examples = encode([*some_of_each_label(labelled), *map(_name_as_example, config.label2id)], tokenizer, config)
-        vectors = sentence_vectors(model, [example["input_ids"] for example in examples])
-        labels = torch.tensor([example["label"] for example in examples])
-        weight, bias = _logistic_regression(vectors, labels, config.num_labels)
-        model.classifier.load_state_dict({"weight": weight, "bias": bias})
-    with torch.no_grad():
-        model.embracement.weights.query.weight.zero_()
-        model.merge.weight.copy_(torch.tensor([0.0, 1.0]))
-        model.merge.bias.zero_()
+def encoded_rows(
+    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, rows: Sequence[Row]
+) -> tuple[Tensor, Tensor]:
+    """The vectors and the label numbers of the rows, and then of the labels' names. A row with no label has -100."""
+    names = map(_name_as_example, model.config.label2id if model.config.has_intents else ())
+    examples = encode([*rows, *names], tokenizer, model.config, with_tags=False)
+    labels = torch.tensor([example["label"] for example in examples])
+    return sentence_vectors(model, [example["input_ids"] for example in examples]), labels
+
+
+def fit_classifier(vectors: Tensor, labels: Tensor, cost: float) -> Weights:
+    return _logistic_regression(vectors[labels >= 0], labels[labels >= 0], int(labels.max()) + 1, cost)
+
+
+@torch.no_grad()
+def start_from_the_mean(model: EncoderWithHead) -> None:
+    model.embracement.weights.query.weight.zero_()
+    model.merge.weight.copy_(torch.tensor([0.0, 1.0]))
+    model.merge.bias.zero_()

@@ -1,44 +1,179 @@
 """From what the model heard to commands."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
+from embrace_bert.understanding import scope
 from embrace_bert.understanding.hypotheses import best_reading
-from embrace_bert.understanding.knowledge import Knowledge
+from embrace_bert.understanding.judging import NEGATED, OUT_OF_SCOPE, UNSURE, Judge, Request, Verdict
+from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
+from embrace_bert.understanding.negation import is_negated, outside_slots
 from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.understanding.reading import Reader
 from embrace_bert.understanding.resolver import Resolver
+from embrace_bert.understanding.splitting import find_cuts, ways_to_cut
 from embrace_bert.understanding.stretches import Tagged
+from perturbation_aug.rows import Command, Span
+
+# From what probability of several requests a cut is tried at a conjunction, and at a mere comma or full stop.
+CUT_AT_CONJUNCTION, CUT_AT_MARK = 0.1, 0.5
+SURELY_IN_SCOPE = 0.9
 
 
 class Heard(NamedTuple):
-    """The model's own answer for a row. `tagged` has the row's text first, and then its other hypotheses."""
+    """The model's own answer for a row. `tagged` has the row's text first, and then its other hypotheses.
+
+    A model that does not judge scope has None for the last two.
+    """
 
     prediction: Prediction
     tagged: list[Tagged]
+    scope_evidence: float | None
+    several: float | None
+
+
+# Runs the model on one more text.
+Hear = Callable[[str], Heard]
 
 
 @dataclass(frozen=True)
 class Interpreter:
-    """With no `today`, dates count from the day of each call."""
+    """With no `today`, dates count from the day of each call. With no `threshold`, the stored one holds."""
 
     knowledge: Knowledge
     resolver: Resolver
     slot_names: Sequence[str]
     marked_words: Sequence[str]
     today: date | None = None
+    threshold: float | None = None
 
-    def __call__(self, heard: Heard) -> Prediction:
-        prediction = heard.prediction.copy()
+    def __call__(self, heard: Heard, hear: Hear) -> Prediction:
+        prediction, request = heard.prediction.copy(), self._request(heard, hear)
+        if "slots" in prediction:
+            prediction["slots"] = request.slots
+        prediction["commands"], prediction["declined"] = self._verdict(request, prediction["truncated"], hear)
+        return prediction
+
+    def at_thresholds(self, heard: Heard, hear: Hear, thresholds: Sequence[float]) -> list[list[Command]]:
+        """The commands at each threshold, for little more than the cost of one."""
+        hear = cache(hear)
+        request, truncated = self._request(heard, hear), heard.prediction["truncated"]
+        return [replace(self, threshold=each)._verdict(request, truncated, hear).commands for each in thresholds]
+
+    def _facts(self, label: str | None) -> IntentFacts | None:
+        return self.knowledge.intents.get(label or "")
+
+    def _judge(self, request: Request) -> Verdict:
+        threshold = self.knowledge.threshold if self.threshold is None else self.threshold
+        return Judge(threshold, self.resolver.language)(request, self._facts(request.label))
+
+    def _request(self, heard: Heard, hear: Hear) -> Request:
+        found = heard.prediction
+        text, label, slots = found["text"], found.get("label"), found.get("slots", [])
         if heard.tagged and any(map(self.resolver.of, self.slot_names)):
-            facts = self.knowledge.intents.get(prediction.get("label") or "")
+            facts = self._facts(label)
             reader = Reader(self.slot_names, self.marked_words, self.resolver, self.today or date.today())
             readings = [reader.read(tagged, facts.slots if facts else None) for tagged in heard.tagged]
-            texts = [tagged.text for tagged in heard.tagged]
-            prediction["slots"] = best_reading(texts, readings, self.resolver.language).slots
-        slots = [slot.copy() for slot in prediction.get("slots", ())]
-        prediction["commands"] = [{"label": prediction.get("label"), "score": prediction["score"], "slots": slots}]
-        prediction["declined"] = None
-        return prediction
+            slots = best_reading([tagged.text for tagged in heard.tagged], readings, self.resolver.language).slots
+        in_scope, confidence = self._in_scope(heard), found["score"]
+        # An odd or misheard name must not make a request look strange, so it is tried with familiar names too.
+        if in_scope * confidence < SURELY_IN_SCOPE and (familiar := self._with_familiar_names(text, slots)) != text:
+            again = hear(familiar)
+            if again.prediction.get("label") == label:
+                in_scope, confidence = max(in_scope, self._in_scope(again)), max(confidence, again.prediction["score"])
+        return Request(
+            text, label, slots, confidence, in_scope, CUT_AT_CONJUNCTION if heard.several is None else heard.several
+        )
+
+    def _in_scope(self, heard: Heard) -> float:
+        return (
+            1.0
+            if heard.scope_evidence is None
+            else scope.probability(heard.scope_evidence + self.knowledge.scope_offset)
+        )
+
+    def _with_familiar_names(self, text: str, slots: Sequence[Span]) -> str:
+        for slot in reversed(slots):
+            entries = self.knowledge.values.get(slot["name"])
+            if isinstance(entries, dict) and entries and (slot.get("resolved") is not None or "alternatives" in slot):
+                own = entries.get(str(slot["resolved"]), [slot["value"]])[0]
+                name = own if own.casefold() != slot["value"].casefold() else next(iter(entries.values()))[0]
+                text = text[: slot["start"]] + name + text[slot["end"] :]
+        return text
+
+    def _verdict(self, request: Request, truncated: bool, hear: Hear) -> Verdict:
+        language, known = self.resolver.language, self.knowledge
+        if scope.says_nothing(request.text):
+            return Verdict([], OUT_OF_SCOPE)
+        plain = outside_slots(request.text, (slot for slot in request.slots if slot.get("resolved", "") is not None))
+        if is_negated(plain, self._facts(request.label), known.negation_is_common, language):
+            return Verdict([], NEGATED)
+        if truncated:  # the rest may take it back, or ask for more
+            return Verdict([], UNSURE)
+        whole = self._judge(request)
+        if len(whole.commands) > 1:
+            return whole
+        return self._several(request, bool(whole.commands), hear) or whole
+
+    def _several(self, whole: Request, makes_sense: bool, hear: Hear) -> Verdict | None:
+        """The commands of the parts if each has some, or a decline where a split is in doubt. None for one request."""
+        text, several = (
+            whole.text,
+            whole.several if makes_sense or not whole.slots else max(whole.several, CUT_AT_CONJUNCTION),
+        )
+        cuts = find_cuts(text, whole.slots, self.resolver.language)
+        cuts = [cut for cut in cuts if several >= (CUT_AT_CONJUNCTION if cut.has_conjunction else CUT_AT_MARK)]
+
+        @cache
+        def part(start: int, end: int) -> Verdict:
+            return self._part(whole, start, end, hear)
+
+        for parts in ways_to_cut(text, cuts):
+            if all(part(*place).commands for place in parts):
+                commands = [command for place in parts for command in part(*place).commands]
+                distinct = list({_meaning(command): command for command in commands}.values())
+                return Verdict(distinct) if len(distinct) > 1 else None
+        for cut in (cut for cut in cuts[:4] if cut.has_conjunction):
+            sides = [part(0, cut.start), part(cut.end, len(text))]
+            asked = [side for side in sides if side.declined != OUT_OF_SCOPE]
+            others = [command for side in asked for command in side.commands if command["label"] != whole.label]
+            if several >= CUT_AT_MARK and (others or len(asked) == 2):
+                return Verdict([], next((side.declined for side in asked if side.declined), UNSURE))
+        return None
+
+    def _part(self, whole: Request, start: int, end: int, hear: Hear) -> Verdict:
+        """A part that starts with its object may borrow the verb: "turn on the lamp and the kitchen fan"."""
+        language, words = self.resolver.language, whole.text[start:end]
+        request, lead = self._request(hear(words), hear), ""
+        facts, said = self._facts(request.label), language.say(words).split()
+        starts_with_object = any(slot["start"] == 0 for slot in request.slots) or (
+            said and said[0] in language.words["determiners"]
+        )
+        is_decided = facts is not None and not set(facts.deciding_words).isdisjoint(said)
+        if start and starts_with_object and not is_decided:
+            opening = whole.text[: whole.slots[0]["start"]].split() if whole.slots else []
+            lead = "".join(f"{word} " for word in opening if word.lower() not in language.words["determiners"])
+            request = self._request(hear(lead + words), hear)
+            facts, said = self._facts(request.label), language.say(request.text).split()
+            shared = not facts or not facts.deciding_words or not set(facts.deciding_words).isdisjoint(said)
+            can_stand = facts is not None and any(
+                slot["name"] in facts.lone_slots or slot["name"] in facts.required_slots for slot in request.slots
+            )
+            if not (
+                lead
+                and shared
+                and can_stand
+                and all("resolved" in slot and slot["start"] >= len(lead) for slot in request.slots)
+            ):
+                return Verdict([], UNSURE if request.slots else OUT_OF_SCOPE)
+        verdict = self._judge(request)
+        for slot in (slot for command in verdict.commands for slot in command["slots"]):
+            slot["start"], slot["end"] = slot["start"] + start - len(lead), slot["end"] + start - len(lead)
+        return verdict
+
+
+def _meaning(command: Command) -> tuple[object, ...]:
+    return command["label"], *((slot["name"], slot.get("resolved", slot["value"].lower())) for slot in command["slots"])

@@ -14,9 +14,18 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class IntentFacts:
-    """From the intent's training rows. `slots` gives the most times that each one occurs in a row."""
+    """What an intent's training rows show."""
 
+    # The most times that each slot occurs in a row, those that every row has, and those that some row has alone.
     slots: dict[str, int]
+    required_slots: list[str] = field(default_factory=list)
+    lone_slots: list[str] = field(default_factory=list)
+    needs_a_slot: bool = False
+    # The words that tell it from other intents.
+    deciding_words: list[str] = field(default_factory=list)
+    # The kinds of negation that its rows have, and the opening words that only its other rows have.
+    negations: list[str] = field(default_factory=list)
+    plain_openers: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,11 @@ class Knowledge:
     language: str | None = None
     values: Values = field(default_factory=dict)
     intents: dict[str, IntentFacts] = field(default_factory=dict)
+    threshold: float = 0.5
+    # Added to the weighed evidence for being in scope, to make it a logit.
+    scope_offset: float = 0.0
+    negation_is_common: bool = False
+    out_of_scope_label: str | None = None
 
     def save(self, folder: Path) -> None:
         (folder / FILE).write_text(json.dumps({"version": VERSION} | asdict(self), ensure_ascii=False), "utf-8")

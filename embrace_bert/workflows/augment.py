@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from dataset_scripts.formats import output_format, write_rows
+from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.progress import progress
 from embrace_bert.training.recipe import check_pssat_settings
@@ -55,6 +56,7 @@ def augment(
 
 def augment_to_file(data: Data, output: Path, **settings: Json) -> int:
     """Gives the number of rows written."""
+    refuse_overwriting([Source.of(data), *map(settings.get, ("noise", "checkpoint", "encoder"))], [output])
     dropped = () if output_format(output).has_columns else ("source", "noise")
     if dropped:
         logger.warning("the format of %s has no columns for each row's source and noise, so they are left out.", output)

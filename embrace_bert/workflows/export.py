@@ -3,7 +3,8 @@
 from itertools import islice
 from pathlib import Path
 
-from dataset_scripts.outputs import check_folder, refuse_same, whole_folder
+from dataset_scripts.outputs import check_folder, whole_folder
+from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.checkpoint.config import OUR_MODELS, read_config
 from embrace_bert.demo import SAMPLE
@@ -25,7 +26,7 @@ def export(model: str | Path, output: str | Path, *, int8: bool = False, data: D
     The rows are the first of `data`, or a bundled sample. Agreement is on the label and every slot.
     """
     source, output = model_folder(model), Path(output)
-    refuse_same(source, output)
+    refuse_overwriting([source, None if data is None else Source.of(data)], [output])
     check_folder(output, "model export")
     config = read_config(source)
     if config.get("model_type") not in OUR_MODELS or "export_version" in config:

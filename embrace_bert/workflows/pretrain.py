@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from dataset_scripts.outputs import check_folder
+from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.training.recipe import BART_BATCH, check_ranges
 from perturbation_aug.errors import UserError
@@ -33,7 +34,7 @@ def pretrain(
     """
     check_ranges(steps=steps, learning_rate=learning_rate, seed=seed)
     source, output = Source.of(data), Path(output)
-    source.refuse_as_output(output)
+    refuse_overwriting([source, base], [output])
     check_folder(output, "PSSAT checkpoint")
     sentences = [words for row in source if len(words := clean_words(row["text"])) > 1]
     if not sentences:

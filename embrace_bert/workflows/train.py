@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dataset_scripts.outputs import check_folder
+from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.quiet import share_the_processor
 from embrace_bert.training.plan import make_plan
@@ -26,7 +27,7 @@ class TrainingJob:
 
     def __init__(self, data: Data, output: str | Path, **settings: Json) -> None:
         recipe, source, self._output = Recipe.of(settings), Source.of(data), Path(output)
-        source.refuse_as_output(self._output)
+        refuse_overwriting([source, recipe.values, recipe.noise, recipe.encoder, recipe.checkpoint], [output])
         check_folder(self._output, "checkpoint")
         self._plan = plan = make_plan(source, recipe)
         encoder = model_folder(plan.encoder)
@@ -51,9 +52,10 @@ class TrainingJob:
 
     def trainer_inputs(self, arguments: "TrainingArguments") -> Record:
         """The keywords for `Trainer`."""
-        from embrace_bert.training.steps import first_inputs
+        from embrace_bert.training.steps import Steps
 
-        return first_inputs(self._plan, self.model, self.tokenizer, arguments)
+        inputs, self._background = Steps(self._plan, self.tokenizer).start(self.model, arguments)
+        return inputs
 
     def run(self, trainer: "Trainer") -> Record:
         """Train, resuming a run that was killed; calibrate; and save. Gives the record that the card is made from.
@@ -61,10 +63,10 @@ class TrainingJob:
         If the Trainer evaluates, the held-out rows stay out even of small data.
         """
         from embrace_bert.training.saving import record_of, save
-        from embrace_bert.training.steps import train_model
+        from embrace_bert.training.steps import Steps
 
         plan = self._plan if trainer.args.eval_strategy == "no" else replace(self._plan, learns_all=False)
-        trained = train_model(plan, trainer, self.tokenizer)
+        trained = Steps(plan, self.tokenizer).finish(trainer, self._background)
         self.model, record = trained.model, record_of(plan, trainer, trained.validation)
         trainer.accelerator.wait_for_everyone()
         if trainer.args.should_save:
@@ -79,7 +81,8 @@ def train(data: Data, output: str | Path, **settings: Json) -> Record:
 
     `settings` are the flags of the `train` command: `values`, `language`, `noise`, `encoder`, `variant`, `seed`,
     `steps`, `batch_size`, `learning_rate`, `max_tokens`, `validate`, `device`, `bilstm`, `noise_aware`,
-    `noise_aware_weight`, `checkpoint`, `filter` and `quote_examples`. To name columns or a split, give a `Source`.
+    `noise_aware_weight`, `checkpoint`, `filter`, `out_of_scope_label` and `quote_examples`. To name columns or a
+    split, give a `Source`.
     """
     job = TrainingJob(data, output, **settings)
     from transformers import Trainer, TrainingArguments

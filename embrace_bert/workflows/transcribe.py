@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from dataset_scripts.formats import output_format, write_rows
+from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.inference.importing import import_callable
 from embrace_bert.progress import progress
@@ -61,7 +62,7 @@ def transcribe(
     Gives the number of `rows`, the `word_error_rate`, and the `lost_slots` of which nothing was heard.
     """
     source, output = Source.of(data), Path(output)
-    source.refuse_as_output(output)
+    refuse_overwriting([source, speaker, recogniser, voices], [output])
     if not output_format(output).has_columns:
         raise UserError(f"the format of {output} cannot hold each row's reference.\n  Write .jsonl, .csv or .parquet.")
     if num_proc < 1 or nbest < 1:

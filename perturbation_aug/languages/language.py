@@ -16,7 +16,7 @@ from perturbation_aug.languages.speaking import Speaker, plain_patterns
 from perturbation_aug.languages.spelling import Spelling
 from perturbation_aug.languages.typed import READERS
 from perturbation_aug.languages.typed.symbols import Symbols
-from perturbation_aug.languages.words import Words
+from perturbation_aug.languages.words import Background, Words
 from perturbation_aug.languages.writing import written_numbers
 
 FOLDER = Path(__file__).parent
@@ -50,6 +50,14 @@ class Language:
         return cast(
             Words, {key: value for path in paths for key, value in tomllib.loads(path.read_text("utf-8")).items()}
         )
+
+    @cached_property
+    def background(self) -> Background:
+        """A language with no folder borrows the English sentences, which a multilingual encoder partly carries over."""
+        stored = tomllib.loads(
+            (FOLDER / (self.code if self.has_words else "en") / "background.toml").read_text("utf-8")
+        )
+        return cast(Background, {kind: lines.splitlines() for kind, lines in stored.items()})
 
     # Saying and writing
 
@@ -131,9 +139,10 @@ class Language:
     def is_number(self, word: str) -> bool:
         return self.numbers.value(word) is not None or word in self.numbers.ordinals or word.isdigit()
 
+    def negates(self, word: str) -> bool:
+        return word in self.words["negations"]
+
     def _carries_meaning(self, word: str) -> bool:
         """Negations and numbers: dropping or rewording one would change what was asked."""
         text = word.lower().replace("’", "'").strip('.,;:!?"()')
-        return (
-            text in self.words["negations"] or any(map(str.isdigit, text)) or any(map(self.is_number, text.split("-")))
-        )
+        return self.negates(text) or any(map(str.isdigit, text)) or any(map(self.is_number, text.split("-")))

@@ -17,12 +17,33 @@ class ChatterWords(TypedDict):
     links: list[str]
 
 
+class Background(TypedDict):
+    """`background.toml`: what a model should not act on, one sentence on each line.
+
+    `requests` are for other assistants, and `talk` is for no assistant. A frame only mentions
+    a user's {value} or {request}.
+    """
+
+    requests: list[str]
+    talk: list[str]
+    frames: list[str]
+
+
 class Words(TypedDict):
     name: str
     # The commonest small words. They tell the language, and none of them is enough to stand for a name.
     function_words: list[str]
     fillers: list[str]
     negations: list[str]
+    # Patterns, on text in lower case with no marks but commas: for "do not do this", for "forget what I said", and for
+    # phrases whose negation forbids nothing.
+    prohibitions: list[str]
+    withdrawals: list[str]
+    harmless: list[str]
+    # What joins two requests, what may stand before a name, and what may stand before or after a request.
+    conjunctions: list[str]
+    determiners: list[str]
+    courtesies: list[str]
     question_words: list[str]
     # What Whisper writes when nobody speaks.
     silence: list[str]

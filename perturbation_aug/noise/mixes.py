@@ -9,6 +9,7 @@ from dataclasses import replace
 from perturbation_aug.languages import Language
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.contract import Chain, Noise, OneOf
+from perturbation_aug.noise.courtesies import Courtesies
 from perturbation_aug.noise.drop_words import DropWords
 from perturbation_aug.noise.presets import is_channel
 from perturbation_aug.noise.swap_values import SwapValues
@@ -21,10 +22,10 @@ from perturbation_aug.utterance import Utterance
 # The weights were tuned on held-out Snips transcripts and RADDLE's validation rows.
 MIXES: dict[str, tuple[Mapping[str, float], ...]] = {
     "chosen-alone": ({"chosen": 1},),
-    "intents": ({"chosen": 0.9, "typing": 0.1},),
+    "intents": ({"none": 0.9, "courtesies": 0.1}, {"chosen": 0.9, "typing": 0.1}),
     "slots": (
         {"swap-values": 1},
-        {"none": 0.75, "irrelevant": 0.125, "word-del": 0.125},
+        {"none": 0.68, "courtesies": 0.12, "irrelevant": 0.1, "word-del": 0.1},
         {"chosen": 0.6, "typing": 0.12, "written": 0.14, "none": 0.14},
     ),
 }
@@ -65,6 +66,7 @@ def build_mix(
         "none": Chain(()),
         "typing": Typos(0.25 if mix == "slots" else 0.2),
         "irrelevant": Chatter(language=language) if language.has_words else Chain(()),
+        "courtesies": Courtesies(language=language),
         "written": Write(language=language),
         "word-del": DropWords(0.5, language=language),
         "swap-values": replace(SwapValues.from_pool(pool), listed=listed),

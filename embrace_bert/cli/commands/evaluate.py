@@ -11,8 +11,10 @@ from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import say, table
+from embrace_bert.evaluation.gates import failed_gates, parse_gate
 from embrace_bert.evaluation.results import Comparison, Report, figures
-from embrace_bert.evaluation.verdict import PHRASES, failed_gates, parse_gate, percent, points
+from embrace_bert.evaluation.verdict import PHRASES, percent, points
+from embrace_bert.quiet import printable
 from perturbation_aug.rows import Json
 
 
@@ -38,17 +40,36 @@ def add_to(commands: Commands) -> ArgumentParser:
         "--fail-under",
         action="append",
         metavar="GATE",
-        help="exit 1 below it: 0.9, slot_f1=0.9 or voice-30.accuracy=0.9; may be repeated",
+        help="exit 1 below it: 0.9, right_actions=0.9, recall:INTENT=0.9 or voice-30.slot_f1=0.9; may be repeated",
+    )
+    command.add_argument(
+        "--fail-over",
+        action="append",
+        metavar="GATE",
+        help="exit 1 above it: wrong_actions=0.02 or declines=0.1; may be repeated",
+    )
+    command.add_argument(
+        "--min-score", type=float, metavar="P", help="the threshold for acting (default: the stored one)"
+    )
+    command.add_argument(
+        "--mistakes", type=Path, metavar="OUT", help="write every failing row, with the model's answer"
     )
     add_reading(command)
     add_values(command, now=True)
     return command
 
 
-def run(model: str, data: Source, as_json: bool = False, fail_under: Sequence[str] = (), **settings: Json) -> int:
+def run(
+    model: str,
+    data: Source,
+    as_json: bool = False,
+    fail_under: Sequence[str] = (),
+    fail_over: Sequence[str] = (),
+    **settings: Json,
+) -> int:
     from embrace_bert.workflows.evaluate import evaluate_files
 
-    gates = list(map(parse_gate, fail_under))
+    gates = [*map(parse_gate, fail_under), *(parse_gate(gate, is_ceiling=True) for gate in fail_over)]
     report = evaluate_files(model, data, **settings)
     if as_json:
         print(json.dumps(report, indent=1))
@@ -58,7 +79,7 @@ def run(model: str, data: Source, as_json: bool = False, fail_under: Sequence[st
         logging.getLogger(__name__).info("The report is in %s.", settings["html"])
     failures = failed_gates(report, gates)
     for failure in failures:
-        print(f"failed: {failure}", file=sys.stderr)
+        print(f"failed: {printable(failure)}", file=sys.stderr)
     return int(bool(failures))
 
 
@@ -95,4 +116,17 @@ def show(found: Report) -> None:
     )
     if any(result["seen_in_training"] for result in conditions.values()):
         say("* The model was trained on this noise, which flatters it.")
-    say(found["verdict"])
+    if found["thresholds"]:
+        say()
+        table(
+            [f"Threshold, on {found['focus']}", "Right actions", "Wrong actions", "Declines"],
+            [
+                [
+                    f"{each['threshold']:.2f}"
+                    + (" (stored)" if each["threshold"] == found["stored_threshold"] else ""),
+                    *map(percent, (each["right_actions"], each["wrong_actions"], each["declines"])),
+                ]
+                for each in found["thresholds"]
+            ],
+        )
+    say(f"\n{found['verdict']}")

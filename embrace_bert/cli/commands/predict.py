@@ -27,7 +27,12 @@ def add_to(commands: Commands) -> ArgumentParser:
     )
     command.add_argument("--input", dest="data", metavar="FILE", help=f"{DATA}; - for standard input")
     command.add_argument("--json", dest="as_json", action="store_true", help="print one JSON row for each input row")
-    command.add_argument("--min-score", type=float, metavar="P", help="give no label below this probability")
+    command.add_argument(
+        "--min-score",
+        type=float,
+        metavar="P",
+        help="below this, decline and give no label (default: decline below the stored threshold)",
+    )
     add_reading(command)
     add_values(command, now=True)
     return command

@@ -55,6 +55,9 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument(
         "--device", metavar="NAME", help="cpu, cuda or mps (default: the first of cuda, mps and cpu that is there)"
     )
+    command.add_argument(
+        "--out-of-scope-label", metavar="LABEL", help="the label of your examples on which nothing should be done"
+    )
     add_pssat(command)
     add_values(command)
     add_language(command)

@@ -49,5 +49,5 @@ class English(Language):
     def is_number(self, word: str) -> bool:
         return word in _AMOUNTS or super().is_number(word)
 
-    def _carries_meaning(self, word: str) -> bool:
-        return "n't" in word.lower().replace("’", "'") or super()._carries_meaning(word)
+    def negates(self, word: str) -> bool:
+        return word.endswith("n't") or super().negates(word)

@@ -1,0 +1,19 @@
+"""Every failing row, as data that can be corrected and trained on."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from embrace_bert.metrics.commands import outcome
+from embrace_bert.metrics.scoring import Tally
+from embrace_bert.understanding.prediction import Prediction
+from perturbation_aug.rows import Row
+
+
+def failing_rows(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Iterator[Row]:
+    """Each as it was given, with the model's answer in columns whose names start with "predicted_"."""
+    for row, prediction, failed in zip(rows, predictions, Tally.of(rows, predictions).failed, strict=True):
+        if failed or outcome(row, prediction) in ("wrong", "declined"):
+            answer = {
+                f"predicted_{name}": value for name, value in prediction.items() if name not in ("text", "truncated")
+            }
+            yield cast(Row, {**row, **answer})
