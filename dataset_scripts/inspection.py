@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypedDict
 
+from dataset_scripts.markup import has_markup
 from dataset_scripts.rows import Located
+from perturbation_aug.rows import Span
 
 RARE = 5
 MAX_TOKENS = 126
@@ -37,6 +39,12 @@ def too_long(text: str) -> bool:
     return len(text) > MAX_TOKENS and len(re.findall(r"[A-Za-z]{1,8}|[0-9]{1,3}|\S", text)) > MAX_TOKENS
 
 
+def cuts_a_word(text: str, slot: Span) -> bool:
+    return "start" in slot and any(
+        edge and len(pair := text[edge - 1 : edge + 1]) == 2 and pair.isalnum() for edge in (slot["start"], slot["end"])
+    )
+
+
 def finding(kind: str, examples: list[str]) -> Finding:
     return {"kind": kind, "count": len(examples), "message": _MESSAGES[kind], "examples": examples[:_SHOWN]}
 
@@ -63,6 +71,8 @@ def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]])
             ("empty", not text.strip()),
             ("unlabelled", label is None),
             ("too_long", too_long(text)),
+            ("markup", has_markup(text)),
+            ("inside_words", any(cuts_a_word(text, slot) for slot in row.get("slots", ()))),
         ):
             if applies:
                 found[kind].append(f"{place}: {text[:80]}")
@@ -96,6 +106,8 @@ def differing_in_case(names: Iterable[str]) -> list[str]:
 
 
 _MESSAGES = {
+    "markup": "Texts with slots marked inside them, which are read as plain text unless you give --markup",
+    "inside_words": "Rows with a slot that begins or ends inside a word; if rare, it is learnt as the whole word",
     "conflicts": "Texts with more than one label; the model cannot get both right",
     "similar_labels": "Labels or slots that differ only in case or spacing; each is learnt apart",
     "leaks": "Test or validation rows that also occur in training; they flatter the score",

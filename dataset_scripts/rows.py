@@ -7,8 +7,10 @@ from functools import lru_cache
 from typing import cast
 
 from dataset_scripts.cells import as_text, describe
+from dataset_scripts.dialects import in_our_names
+from dataset_scripts.markup import read_markup
 from dataset_scripts.slots import read_commands, read_slots
-from perturbation_aug.bio import TAG_COLUMNS, from_tags
+from perturbation_aug.bio import TAG_COLUMNS, from_tags, with_prefixes
 from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.rows import Json, Record, Row
 
@@ -16,7 +18,7 @@ from perturbation_aug.rows import Json, Record, Row
 Located = tuple[str, Json]
 
 ALIASES = {
-    "text": ("text", "sentence", "utterance", "query", "transcript"),
+    "text": ("text", "sentence", "utterance", "query", "transcript", "utt"),
     "label": ("label", "intent", "category", "class"),
     "slots": ("slots", "entities", "spans"),
     "tokens": ("tokens", "words"),
@@ -35,6 +37,7 @@ class ReadOptions:
     text_column: str | None = None
     label_column: str | None = None
     encoding: str | None = None
+    markup: bool = False
 
 
 def fold(name: str) -> str:
@@ -83,9 +86,12 @@ def to_row(record: Json, options: ReadOptions) -> Row:
         record = {options.text_column or "text": record}
     if not isinstance(record, Mapping):
         raise UserError(f'a row must be an object such as {{"text": "hello"}}, not {describe(record)}.')
-    _check_value(record, 0)
+    record = _checked_value(record, 0)
+    translated = in_our_names(record)
+    if translated is not record and {options.text_column, options.label_column} <= {None, *translated}:
+        record = translated
     columns = find_columns(tuple(record), options)
-    parts = {part: record[name] for part, name in columns.items() if not _is_missing(record[name])}
+    parts = {part: record[name] for part, name in columns.items() if record[name] is not None}
     used = set(columns.values())
     if isinstance(parts.get("tokens"), list) and ("tags" in parts or "text" not in parts):
         _read_tokens(parts)
@@ -94,6 +100,8 @@ def to_row(record: Json, options: ReadOptions) -> Row:
     if "commands" in parts and not _are_commands(parts["commands"]):  # and so is this
         used.remove(columns["commands"])
         del parts["commands"]
+    if options.markup and isinstance(parts.get("text"), str) and not parts.get("slots"):
+        parts |= read_markup(parts["text"])
     row: Record = {"text": as_text(parts.get("text"), "the text")}
     if parts.get("label", "") != "":
         row["label"] = as_text(parts["label"], "the label")
@@ -111,10 +119,6 @@ def to_row(record: Json, options: ReadOptions) -> Row:
     return cast(Row, row)
 
 
-def _is_missing(value: Json) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))
-
-
 def _are_commands(value: Json) -> bool:
     return isinstance(value, list) and all(isinstance(item, Mapping) for item in value)
 
@@ -125,7 +129,7 @@ def _read_tokens(parts: Record) -> None:
     if "tags" in parts and "slots" not in parts:
         if not isinstance(parts["tags"], list):
             raise UserError('the tags must be a list, such as ["O", "B-city"].')
-        utterance = from_tags(tokens, parts["tags"], as_text(parts["text"], "the text"))
+        utterance = from_tags(tokens, cast(list[str], with_prefixes(parts["tags"])), as_text(parts["text"], "the text"))
         parts["slots"] = [slot._asdict() for slot in utterance.slots]
 
 
@@ -135,13 +139,16 @@ def _texts(value: Json, what: str) -> list[str]:
     return [as_text(item, f"each entry of {what}") for item in value]
 
 
-def _check_value(value: Json, depth: int) -> None:
-    if isinstance(value, str):
-        if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
-            raise UserError("the row holds half of a surrogate pair, which is no character. Remove or retype it.")
-    elif isinstance(value, dict | list):
-        if depth > MAX_NESTING:
-            raise UserError(f"the row is nested more than {MAX_NESTING} levels deep. Flatten it.")
-        for item in value.values() if isinstance(value, dict) else value:
-            if not (type(item) is int or (type(item) is str and item.isascii())):
-                _check_value(item, depth + 1)
+def _checked_value(value: Json, depth: int) -> Json:
+    """The value with None for NaN and infinity, which JSON cannot hold and data frames use for what is missing."""
+    if type(value) is int or (type(value) is str and value.isascii()):
+        return value
+    if isinstance(value, str) and any("\ud800" <= char <= "\udfff" for char in value):
+        raise UserError("the row holds half of a surrogate pair, which is no character. Remove or retype it.")
+    if isinstance(value, Mapping | list) and depth > MAX_NESTING:
+        raise UserError(f"the row is nested more than {MAX_NESTING} levels deep. Flatten it.")
+    if isinstance(value, Mapping):
+        return {_checked_value(key, depth): _checked_value(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_checked_value(item, depth + 1) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

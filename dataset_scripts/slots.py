@@ -1,7 +1,7 @@
 """A record's slots and commands, in whichever form they came, checked against its text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from dataset_scripts.cells import as_text, describe
@@ -9,6 +9,7 @@ from perturbation_aug.errors import UserError, quoted
 from perturbation_aug.rows import Json, Record
 
 _NAMES = ("name", "entity", "label", "slot", "type")
+_OTHER_KEYS = {"start_offset": "start", "end_offset": "end", "startPos": "start", "endPos": "end"}
 _OFFSET = re.compile(r"[0-9]{1,9}(\.0+)?")  # data frames write 3 as 3.0 or "3"
 
 
@@ -16,7 +17,8 @@ def read_slots(given: Json, text: str) -> list[Record]:
     """Slots in the order of the text, and after them those that have only `resolved`."""
     if not isinstance(given, list | tuple):
         raise UserError(f'slots must be a list of {{"name", "start", "end"}}, but is {describe(given)}.')
-    slots = [_slot(item, text) for item in given]
+    items = list(map(_under_our_names, given))
+    slots = [_slot(item, text) for item in (items if text.isascii() else _in_code_points(items, text))]
     spans = [slot for slot in slots if "start" in slot]
     for slot in slots:
         if "start" not in slot and "value" in slot and _place(slot, text, spans):
@@ -26,6 +28,41 @@ def read_slots(given: Json, text: str) -> list[Record]:
         if right["start"] < left["end"]:
             raise UserError(f"the slots {quoted([left['name'], right['name']])} overlap. Shorten or remove one.")
     return spans + [slot for slot in slots if "start" not in slot]
+
+
+def _under_our_names(item: Json) -> Json:
+    if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 3:  # spaCy's [start, end, name]
+        return dict(zip(("start", "end", "name"), item, strict=True))
+    if not isinstance(item, Mapping) or item.keys().isdisjoint(("labels", "start_offset", "endPos")):
+        return item
+    renamed = {_OTHER_KEYS.get(key, key): value for key, value in item.items()}
+    if isinstance(item.get("labels"), list) and len(item["labels"]) == 1:  # Label Studio
+        renamed["name"] = renamed.pop("labels")[0]
+    if type(item.get("endPos")) is int:  # LUIS names the last character
+        renamed["end"] += 1
+    return renamed
+
+
+def _in_code_points(items: list[Json], text: str) -> list[Json]:
+    """Browsers count an emoji as two. It shows when the slots' own words are at their offsets only if counted so."""
+    units = text.encode("utf-16-le")
+    if len(units) == 2 * len(text):
+        return items
+    placed = [
+        item for item in items if isinstance(item, Mapping) and type(item.get("start")) is type(item.get("end")) is int
+    ]
+    moved = {
+        id(item): {
+            **item,
+            **{edge: len(units[: 2 * item[edge]].decode("utf-16-le", "ignore")) for edge in ("start", "end")},
+        }
+        for item in placed
+    }
+
+    def agreeing(slots: Iterable[Mapping[str, Json]]) -> int:
+        return sum(text[slot["start"] : slot["end"]] == slot.get("text", slot.get("value")) for slot in slots)
+
+    return [moved.get(id(item), item) for item in items] if agreeing(moved.values()) > agreeing(placed) else items
 
 
 def _place(slot: Record, text: str, taken: list[Record]) -> bool:
@@ -50,8 +87,6 @@ def _slot(item: Json, text: str) -> Record:
         case {"name": str(name), "start": start, "end": end} if len(item) == 3 and type(start) is type(end) is int:
             if name and 0 <= start < end <= len(text) and not text[start:end].isspace():
                 return {"name": name, "start": start, "end": end}
-    if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 3:  # spaCy's [start, end, name]
-        item = dict(zip(("start", "end", "name"), item, strict=True))
     key = next((key for key in _NAMES if item.get(key)), None) if isinstance(item, Mapping) else None
     own = {field: value for field, value in item.items() if value is not None} if key else {}
     has_offsets = all(_OFFSET.fullmatch(str(own.get(edge))) for edge in ("start", "end"))
@@ -69,6 +104,12 @@ def _slot(item: Json, text: str) -> Record:
         raise UserError(
             f'the slot "{name}" runs from {start} to {end}, which is no word of this text of {len(text)} characters.\n'
             "  Count characters from 0, with the end one past the slot's last."
+        )
+    words = own.pop("text") if isinstance(own.get("text"), str) else text[start:end]
+    if words.casefold().split() != text[start:end].casefold().split():
+        raise UserError(
+            f'the slot "{name}" says that it is {describe(words)}, but its offsets give {describe(text[start:end])}.\n'
+            '  Mend the offsets, or leave them out and give the words as "value".'
         )
     if own.get("value") == text[start:end]:
         del own["value"]

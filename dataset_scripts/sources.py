@@ -9,10 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 from dataset_scripts.corpora import CORPORA
-from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs
+from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs, partitions_of
 from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.parquet import with_class_names
 from dataset_scripts.projects import Project, open_project
+from dataset_scripts.projects.project import Wishes
 from dataset_scripts.rows import Located, ReadOptions, checked_with_places
 from dataset_scripts.values import Values, offered_values
 from perturbation_aug.errors import UserError, quoted, unknown
@@ -39,11 +40,13 @@ class Source:
         text_column: str | None = None,
         label_column: str | None = None,
         encoding: str | None = None,
+        markup: bool = False,
     ) -> None:
         self.data, self.config, self.split = data, config, split
-        self.options = ReadOptions(text_column, label_column, encoding)
+        self.options = ReadOptions(text_column, label_column, encoding, markup)
         self.default_split = "train"
         self._picks: list[str] = []
+        self._wishes = Wishes()
         self._projects: dict[tuple[object, ...], Project | None] = {}
         if isinstance(data, str | os.PathLike):
             self.data = self.name = os.fspath(data)
@@ -62,9 +65,19 @@ class Source:
         source.default_split = default_split
         return source
 
+    def filled_with(self, values: Values | None, seed: int = 0) -> "Source":
+        """A copy whose templates take their open lists from `values`, and are sampled with this seed."""
+        source = copy(self)
+        source._wishes, source._projects = Wishes(values, seed), {}
+        return source
+
     def beside(self, data: Data, default_split: str) -> "Source":
         """Other data of the same command, read with these options if they fit it."""
-        return Source.of(Source(data, **vars(self.options)), default_split).without_unfit_options()
+        return (
+            Source.of(Source(data, **vars(self.options)), default_split)
+            .filled_with(self._wishes.values)
+            .without_unfit_options()
+        )
 
     def without_unfit_options(self) -> "Source":
         try:
@@ -85,7 +98,10 @@ class Source:
     def values(self, rows: Iterable[Row]) -> Values:
         """The slot values that the data offers. `rows` are its own, which the caller has read already."""
         project = self._project(self._chosen_split())
-        return offered_values(project.values if project else {}, rows)
+        # What stands in a template's wildcard is no name of a list.
+        return offered_values(
+            project.values if project else {}, (row for row in rows if not project or "template" not in row)
+        )
 
     def language(self) -> str | None:
         """The code that a project's files state."""
@@ -102,7 +118,7 @@ class Source:
             return None
         key = (*((path, path.stat().st_mtime_ns) for path in split), self.options)
         if key not in self._projects:
-            self._projects[key] = open_project(split, self.options)
+            self._projects[key] = open_project(split, self.options, self._wishes)
         return self._projects[key]
 
     def files(self) -> list[Path]:
@@ -149,7 +165,10 @@ class Source:
         if project := self._project(split):
             return iter(project.records)
         if isinstance(split, Files):
-            return (record for path in split for record in read_path(path, self.options))
+            records = (record for path in split for record in read_path(path, self.options))
+            return (
+                record for record in records if split.partition is None or record[1].get("partition") == split.partition
+            )
         if callable(split):
             split = split()
         if getattr(split, "features", None):
@@ -157,11 +176,16 @@ class Source:
         return ((f"{self.name}{called}, row {number}", record) for number, record in enumerate(split, 1))
 
     def _pick_config(self, configs: Mapping[str, Json]) -> Json:
+        others = [pick for pick in self._picks if pick not in configs]
+        if len(others) > 1 or (others and self.split not in (None, others[0])):
+            raise UserError(f"{self.name}: {unknown('config', others[0], configs)}")
         for pick in self._picks:
-            if pick in configs:
+            if pick not in configs:
+                self.split = pick
+            elif self.config in (None, pick):
                 self.config = pick
             else:
-                self.split = pick
+                raise UserError(f'{self.name}: both "{self.config}" and "{pick}" are given as the config.\n  Give one.')
         name = self.config or next(iter(configs))
         if name not in configs:
             raise UserError(f"{self.name}: {unknown('config', name, configs)}")
@@ -182,9 +206,11 @@ class Source:
                 return self._pick_config(configs)
             raise UserError(
                 f"{path} holds no data.\n"
-                "  Expected seq.in, a Rasa project, or files named for their split, such as train.csv."
+                "  Expected seq.in, a tool's project, templates, or files named for their split, such as train.csv."
             )
         if path.exists():
+            if partitions := partitions_of(path, self.options):
+                return self._pick_config({"default": partitions})
             if self.config or self.split or self._picks:
                 raise UserError(f"{path} is one file, and has no configs or splits.\n  Leave out --config and --split.")
             return {"train": Files([path])}

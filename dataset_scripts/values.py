@@ -67,6 +67,21 @@ def _name(given: Json, where: str) -> str:
     return name
 
 
+def values_as_text(values: Values, as_json: bool) -> str:
+    """In the shortest form that reads back the same."""
+    import yaml
+
+    short = {
+        slot: list(entry) if isinstance(entry, dict) and all(names == [key] for key, names in entry.items()) else entry
+        for slot, entry in values.items()
+    }
+    return (
+        json.dumps(short, indent=1, ensure_ascii=False) + "\n"
+        if as_json
+        else yaml.safe_dump(short, allow_unicode=True, sort_keys=False)
+    )
+
+
 def values_for(slot: str, values: Mapping[str, object]) -> str | None:
     """The entry of the values that serves a slot. One with a role, such as city.origin, may use its entity's."""
     return next((name for name in (slot, slot.partition(".")[0]) if name in values), None)

@@ -11,11 +11,13 @@ from perturbation_aug.languages.phones import CODE, graded
 from perturbation_aug.utterance import Slot, Utterance
 
 MOST_READINGS = 24
+LONG = 2000  # characters, from which only the plainest readings are compared
 
 
 def word_errors(said: str, heard: str, language: Language) -> tuple[int, int]:
     """Word edits, and words said. Case and punctuation are no errors, and numbers count in their nearest readings."""
-    meant, written = ([text.split() for text in language.readings(side, MOST_READINGS)] for side in (said, heard))
+    most = MOST_READINGS if said != heard and len(said) + len(heard) < LONG else 1
+    meant, written = ([text.split() for text in language.readings(side, most)] for side in (said, heard))
     return min((Levenshtein.distance(left, right), len(left)) for left in meant for right in written)
 
 

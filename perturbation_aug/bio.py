@@ -9,11 +9,18 @@ TAG_COLUMNS = ("tags", "ner_tags", "slot_tags", "bio")
 
 
 def is_tag(tag: object) -> bool:
-    return isinstance(tag, str) and (tag == "O" or (len(tag) > 2 and tag[0] in "BIESLU" and tag[1] in "-_"))
+    return isinstance(tag, str) and (tag == "O" or (len(tag) > 2 and tag[0] in "BIMESLU" and tag[1] in "-_"))
+
+
+def with_prefixes(tags: Sequence[object]) -> list[object]:
+    """IO tags are bare names between Os, such as "O city city". Tags of any other kind stay as they are."""
+    names = {tag for tag in tags if isinstance(tag, str)} - {"O"}
+    are_bare = not any(map(is_tag, names)) and ("O" in tags or len(names) == 1)
+    return [f"I-{tag}" if are_bare and isinstance(tag, str) and tag != "O" else tag for tag in tags]
 
 
 def from_tags(tokens: Sequence[str], tags: Sequence[str], text: str | None = None) -> Utterance:
-    """Read BIO, BIOES or BILOU tags. An `I-` with no `B-` before it opens a slot, as in conlleval.
+    """Read BIO, BIOES, BMES or BILOU tags. An `I-` with no `B-` before it opens a slot, as in conlleval.
 
     The tokens are looked up in `text`, or joined with one space where there is none.
     """
@@ -29,11 +36,11 @@ def from_tags(tokens: Sequence[str], tags: Sequence[str], text: str | None = Non
         if start < 0:
             raise UserError(f'the token "{token}" is not in the text. Make the two agree, or keep only one.')
         at = start + len(token)
-        if tag[0] in "IEL" and tag[2:] == open_name:
+        if tag[0] in "IMEL" and tag[2:] == open_name:
             slots[-1] = slots[-1]._replace(end=at)
         elif tag != "O":
             slots.append(Slot(tag[2:], start, at))
-        open_name = tag[2:] if tag[0] in "BI" else None
+        open_name = tag[2:] if tag[0] in "BIM" else None
     return Utterance(text, tuple(slots))
 
 

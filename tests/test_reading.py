@@ -211,9 +211,10 @@ def test_the_collected_input_cases(cli, tmp_path):
         result = cli(
             "convert", CASES.parent / case["path"], "-o", tmp_path / "out.jsonl", status=0 if "rows" in case else 2
         )
-        assert all(word in result.err for word in case.get("error_mentions", ()))
+        assert all(word in result.err for word in case.get("error_mentions", ())), result.err
         if "rows" in case:
+            # A case that names no slots for a row means that it has none.
             assert [
-                {part: row[part] for part in ("text", "label", "slots") if part in row}
+                {"slots": []} | {part: row[part] for part in ("text", "label", "slots") if part in row}
                 for row in Source(tmp_path / "out.jsonl")
-            ] == case["rows"]
+            ] == [{"slots": []} | row for row in case["rows"]], case["path"]

@@ -10,7 +10,7 @@ from embrace_bert.inference.predictor import Predictor
 from embrace_bert.training.recipe import Recipe
 from perturbation_aug.transform import Transform
 
-READING = "--config --split --text-column --label-column --encoding"
+READING = "--config --split --text-column --label-column --encoding --markup"
 FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
@@ -22,7 +22,7 @@ FLAGS = {
     "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder "
     "--language",
     "check": f"{READING} --test --json --values --language",
-    "convert": f"{READING} -o --output --tags --drop",
+    "convert": f"{READING} -o --output --tags --drop --values --values-output",
     "corpus": "-o --output",
     "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc --language --nbest",
     "fit-noise": f"{READING} -o --output",
@@ -38,7 +38,7 @@ SIGNATURES = {
     "transcribe": "data output speaker recogniser voices num_proc seed language nbest",
     "export": "model output int8 data",
     "metric_path": "name",
-    "Source": "data config split text_column label_column encoding",
+    "Source": "data config split text_column label_column encoding markup",
     "TrainingJob": "data output settings",
     "Augment": "noise pool language settings",
     "Pssat": "checkpoint strategies settings",

@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from dataset_scripts.corpora.corpus import Corpus
+from dataset_scripts.formats.yaml_files import check_size
 from dataset_scripts.outputs import whole_folder
 from dataset_scripts.rows import ReadOptions, to_row
 from perturbation_aug.bio import to_tags
@@ -105,21 +106,37 @@ Built by embrace-bert from [{corpus.repository.name}]({corpus.repository.url}).
 """
 
 
+def _listed_files(folder: Path, given: Json) -> dict[str, list[Path]]:
+    """`data_files` is a pattern, a list of patterns, or a list or a mapping of splits with their patterns."""
+    if isinstance(given, list) and given and isinstance(given[0], dict):
+        given = {item["split"]: item["path"] for item in given}
+    splits = given if isinstance(given, dict) else {"train": given}
+    found = {}
+    for split, patterns in splits.items():
+        matches = (
+            path for pattern in ([patterns] if isinstance(patterns, str) else patterns) for path in folder.glob(pattern)
+        )
+        found[split] = sorted(path for path in matches if path.is_file() and ".." not in path.relative_to(folder).parts)
+        if not found[split]:
+            raise UserError(
+                f'{folder / "README.md"}: no file matches {patterns} for the split "{split}".\n  Mend the path.'
+            )
+    return found
+
+
 def stored_configs(folder: Path) -> dict[str, dict[str, list[Path]]]:
     """The files of each config and split that a folder's dataset card lists."""
     card = folder / "README.md"
-    text = card.read_text(encoding="utf-8", errors="replace") if card.is_file() else ""
+    text = card.read_text(encoding="utf-8-sig", errors="replace") if card.is_file() else ""
     if not text.startswith("---\n") or "\nconfigs:" not in text:
         return {}
     try:
-        header = yaml.safe_load(text.split("\n---")[0])
+        check_size(front := text.split("\n---")[0], card)
+        header = yaml.safe_load(front)
         check_version(f"the corpus {folder}", header.get("embrace_bert_format", 1), FORMAT_VERSION)
-        configs = {
-            entry["config_name"]: {item["split"]: sorted(folder.glob(item["path"])) for item in entry["data_files"]}
-            for entry in header["configs"]
-        }
-    except (yaml.YAMLError, KeyError, TypeError):
+        entries = sorted(header["configs"], key=lambda entry: not entry.get("default"))
+        return {entry["config_name"]: _listed_files(folder, entry["data_files"]) for entry in entries}
+    except (yaml.YAMLError, KeyError, TypeError, AttributeError, NotImplementedError):
         raise UserError(
-            f"{card} does not list a split and a path for each data file.\n  Give a data file in place of the folder."
+            f"{card} does not list the data files of each config.\n  Give a data file in place of the folder."
         ) from None
-    return configs

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, seq_folder, xlsx, yaml_files
 from dataset_scripts.outputs import check_file, check_folder, whole_file, whole_folder
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.bio import is_tag, to_tags
+from perturbation_aug.bio import to_tags
 from perturbation_aug.errors import UserError
 from perturbation_aug.rows import Row
 from perturbation_aug.utterance import Utterance
@@ -26,8 +26,7 @@ def _read_by_looks(path: Path, options: ReadOptions) -> Iterator[Located]:
     top = [line for _, line in islice(lines.numbered_lines(path, options.encoding), 30) if line.strip()]
     if top and top[0].lstrip().startswith('{"'):
         return json_rows.read_lines(path, options)
-    tagged = [line for line in top if len(line.split()) > 1 and is_tag(line.split()[-1])]
-    if len(tagged) > len(top) / 2:
+    if conll.looks_tagged(top):
         return conll.read(path, options)
     _, header_score = delimited.find_separator(top, options, "\t")
     if header_score > 1 or options.text_column or (top and all("\t" in line.strip() for line in top)):
@@ -38,8 +37,15 @@ def _read_by_looks(path: Path, options: ReadOptions) -> Iterator[Located]:
 def _not_a_project(path: Path, options: ReadOptions) -> Iterator[Located]:
     yaml_files.documents(path, options.encoding)
     raise UserError(
-        f'{path} has no "nlu:" section.\n'
+        f'{path} has neither Rasa\'s "nlu:" section nor "intents:" with templates.\n'
         "  Give the file with the examples, usually data/nlu.yml, or the project's folder."
+    )
+
+
+def _not_rasa(path: Path, options: ReadOptions) -> Iterator[Located]:
+    raise UserError(
+        f'{path} is Markdown with no "## intent:NAME" section, as Rasa writes them.\n'
+        "  Add those, or save a table as .csv, or plain lines as .txt."
     )
 
 
@@ -54,6 +60,9 @@ FORMATS = {
     ".tsv": Format(delimited.read, partial(delimited.write, separator="\t")),
     ".parquet": Format(parquet.read, parquet.write),
     ".conll": _CONLL,
+    ".conllu": Format(conll.read),
+    ".bmes": Format(conll.read),
+    ".md": Format(_not_rasa),
     ".bio": _CONLL,
     ".iob": _CONLL,
     ".yml": Format(_not_a_project),
@@ -70,7 +79,7 @@ def extension(path: Path) -> str:
 def read_path(path: Path, options: ReadOptions) -> Iterator[Located]:
     if path.is_dir():
         return seq_folder.read(path, options)
-    if extension(path) in (".xls", ".ods", ".numbers", ".zip"):
+    if extension(path) in (".xls", ".ods", ".numbers"):
         raise UserError(f"{path} is in a format that cannot be read.\n  Save it as .xlsx or .csv.")
     if not path.is_file():
         raise UserError(

@@ -46,7 +46,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Located]:
     else:
         separator, _ = find_separator([line for _, line in top], options, "," if ".csv" in path.name.lower() else "\t")
     lines = chain(top, lines)
-    grid = _tab_grid(lines) if separator == "\t" else _quoted_grid(lines, separator, path)
+    grid = _tab_grid(lines, path) if separator == "\t" else _quoted_grid(lines, separator, path)
     return table.records(grid, str(path), options)
 
 
@@ -72,7 +72,14 @@ def _quoted_grid(lines: Lines, separator: str, path: Path) -> Iterator[table.Cel
 
 def _close_up(line: str, spaced: re.Pattern[str]) -> str:
     """Remove spaces between a closing quote and the separator, which the csv module would reject."""
-    return spaced.sub(lambda match: match[0] if line.count('"', 0, match.start()) % 2 else "", line)
+    counted = quotes = 0
+
+    def outside_quotes(match: re.Match[str]) -> str:
+        nonlocal counted, quotes
+        counted, quotes = match.start(), quotes + line.count('"', counted, match.start())
+        return match[0] if quotes % 2 else ""
+
+    return spaced.sub(outside_quotes, line)
 
 
 def _tab_cells(text: str) -> list[str] | None:
@@ -86,7 +93,7 @@ def _tab_cells(text: str) -> list[str] | None:
     return None
 
 
-def _tab_grid(lines: Lines) -> Iterator[table.Cells]:
+def _tab_grid(lines: Lines, path: Path) -> Iterator[table.Cells]:
     """Spreadsheets quote tab-separated cells, and scripts do not, so a stray quote must not swallow rows."""
     ahead: deque[tuple[int, str]] = deque()
     width = 1
@@ -94,14 +101,20 @@ def _tab_grid(lines: Lines) -> Iterator[table.Cells]:
         number, line = item
         cells = _tab_cells(line) or []
         if line.count('"') % 2:
-            ahead.extend(islice(lines, _MAX_CELL_LINES - len(ahead)))
-            spanned = [line]
-            for _, following in ahead:
-                spanned.append(following)
-                if following.count('"') % 2:
+            spanned, size = [line], len(line)
+            while size < MAX_LINE and (len(spanned) == 1 or not spanned[-1].count('"') % 2):
+                ahead.extend(islice(lines, 1) if len(spanned) > len(ahead) else ())
+                if len(spanned) > len(ahead):
                     break
+                spanned.append(ahead[len(spanned) - 1][1])
+                size += len(spanned[-1])
             whole_rows = width > 1 and all(part.count("\t") + 1 >= width for part in spanned if part.strip())
             if len(spanned) > 1 and not whole_rows and (joined := _tab_cells("".join(spanned))):
+                if len(spanned) > _MAX_CELL_LINES:
+                    raise UserError(
+                        f"{path}, line {number}: a quote opens a cell that runs over {len(spanned)} lines, and at most "
+                        f"{_MAX_CELL_LINES} are read as one.\n  Remove a stray quote, or save the file as CSV or JSONL."
+                    )
                 cells = joined
                 for _ in spanned[1:]:
                     ahead.popleft()

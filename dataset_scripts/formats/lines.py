@@ -4,10 +4,12 @@ import codecs
 import gzip
 import io
 import logging
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import IO
 
@@ -91,12 +93,13 @@ def numbered_lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]
 
 
 def read_document(path: Path, encoding: str | None, limit: int = MAX_DOCUMENT) -> str:
-    with open_text(path, encoding) as file:
-        text = file.read(limit + 1)
-    if len(text) > limit:
-        raise UserError(
-            f"{path} is longer than {limit:,} characters.\n  Split it, or use JSONL, which has no such limit."
-        )
+    with open_text(path, encoding) as file:  # measured first, as a small .gz may unpack to more than memory holds
+        if any(size > limit for size in accumulate(map(len, iter(partial(file.read, MAX_LINE), "")))):
+            raise UserError(
+                f"{path} is longer than {limit:,} characters.\n  Split it, or use JSONL, which has no such limit."
+            )
+        file.seek(0)
+        text = file.read()
     _check_decoded(text, path, 1)
     return text
 
@@ -110,3 +113,12 @@ def create_text(path: Path) -> IO[str]:
 def read(path: Path, options: ReadOptions) -> Iterator[Located]:
     for number, line in numbered_lines(path, options.encoding):
         yield f"{path}, line {number}", line.rstrip("\r\n")
+
+
+def holds(path: Path, pattern: str, encoding: str | None) -> bool:
+    """Whether a file starts with this sign of a format. One that cannot be read is left to its reader to report."""
+    try:
+        with open_text(path, encoding) as file:
+            return bool(re.search(pattern, file.read(MAX_LINE)))
+    except UserError:
+        return False

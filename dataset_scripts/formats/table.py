@@ -49,7 +49,8 @@ def _find_header(top: list[Cells], options: ReadOptions) -> int:
     return next((at for at, count in enumerate(filled) if count > 1), 0)
 
 
-def records(grid: Iterable[Cells], name: str, options: ReadOptions) -> Iterator[Located]:
+def records(grid: Iterable[Cells], name: str, options: ReadOptions, cells_are_sure: bool = False) -> Iterator[Located]:
+    """In a workbook `cells_are_sure`: one beyond the header is a note, and not the sign of a missing quote."""
     lines = ((number, cells) for number, cells in grid if any(map(str.strip, cells)))
     top = list(islice(lines, HEADER_WITHIN))
     if not top:
@@ -70,7 +71,9 @@ def records(grid: Iterable[Cells], name: str, options: ReadOptions) -> Iterator[
     needed = max(position for position, cell in enumerate(header) if cell) + 1
     for number, cells in chain(top[at + 1 :], lines):
         place = f"{name}, line {number}"
-        if len(cells) < needed or any(map(str.strip, cells[needed:])):
+        if cells_are_sure and not any(cell.strip() for cell, column in zip(cells, header, strict=True) if column):
+            continue
+        if not cells_are_sure and (len(cells) < needed or any(map(str.strip, cells[needed:]))):
             fix = (
                 "Put quotes around a cell that holds the separator."
                 if len(cells) > needed

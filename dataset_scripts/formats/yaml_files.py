@@ -19,7 +19,7 @@ def line_of(node: yaml.Node) -> int:
     return node.start_mark.line + 1
 
 
-def _check_size(text: str, path: Path) -> None:
+def check_size(text: str, path: Path) -> None:
     """Deep nesting would overflow libyaml's stack, and a few nested aliases can stand for gigabytes."""
     sizes: dict[str, int] = {}
     opened: list[tuple[str | None, int]] = []
@@ -49,7 +49,7 @@ def _check_size(text: str, path: Path) -> None:
 def documents(path: Path, encoding: str | None) -> list[yaml.Node]:
     text = read_document(path, encoding, MAX_YAML)
     try:
-        _check_size(text, path)
+        check_size(text, path)
         return list(yaml.compose_all(text, _LOADER))
     except yaml.YAMLError as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1

@@ -1,11 +1,21 @@
 """What another tool's files hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from dataset_scripts.rows import Located
-from dataset_scripts.values import Values
+from dataset_scripts.values import Entries, Values, add_names
+from perturbation_aug.errors import UserError
 from perturbation_aug.rows import Record
+
+
+class Wishes(NamedTuple):
+    """What templates need beside their files: the user's values for the lists that they leave open, and a seed."""
+
+    values: Values | None = None
+    seed: int = 0
 
 
 @dataclass
@@ -16,6 +26,38 @@ class Project:
     values: Values = field(default_factory=dict)
     language: str | None = None
     out_of_scope_label: str | None = None
+
+    def offer(self, slot: str, entry: str | Entries | None) -> None:
+        """Give a slot a type or more entries. Where two intents differ on a slot, a type goes before a list."""
+        known = self.values.get(slot)
+        if isinstance(entry, str) and not isinstance(known, str):
+            self.values[slot] = entry
+        elif isinstance(entry, dict) and entry and not isinstance(known, str):
+            self.values[slot] = entries = known or {}
+            for key, names in entry.items():
+                add_names(entries, key, names)
+
+
+@contextmanager
+def laid_out_as(place: object, what: str) -> Iterator[None]:
+    """Turn a missing or mistyped field of an export into one message."""
+    try:
+        yield
+    except UserError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise UserError(
+            f"{place} is not laid out as {what} ({fault}).\n  Export it again, or mend that part."
+        ) from None
+
+
+def with_synonyms(pairs: Iterable[tuple[object, Iterable[object] | None]]) -> Entries:
+    """From canonical values, each with its other names."""
+    entries: Entries = {}
+    for value, synonyms in pairs:
+        add_names(entries, value, [value, *(synonyms or ())])
+    return entries
 
 
 def joined(pieces: Iterable[tuple[str, str | None]]) -> Record:

@@ -8,10 +8,10 @@ from pathlib import Path
 import yaml
 
 from dataset_scripts.formats import yaml_files
-from dataset_scripts.formats.lines import numbered_lines, read_document
-from dataset_scripts.formats.markup import read_markup
+from dataset_scripts.formats.lines import holds, numbered_lines, read_document
 from dataset_scripts.formats.yaml_files import fields, line_of
-from dataset_scripts.projects.project import Project
+from dataset_scripts.markup import read_markup
+from dataset_scripts.projects.project import Project, laid_out_as
 from dataset_scripts.rows import Located
 from dataset_scripts.values import Entries, add_names
 from perturbation_aug.errors import UserError, quoted
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 def is_nlu_file(path: Path, encoding: str | None) -> bool:
     sign = _SIGNS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
-    return bool(sign and path.is_file() and re.search(sign, read_document(path, encoding)))
+    return bool(sign and path.is_file() and holds(path, sign, encoding))
 
 
 def nlu_splits(folder: Path, encoding: str | None) -> dict[str, list[Path]]:
@@ -44,6 +44,10 @@ def nlu_splits(folder: Path, encoding: str | None) -> dict[str, list[Path]]:
         ):
             is_test = "test" in folders or re.search(r"^test([_.-]|$)|[_.-]test$", path.stem.lower())
             splits.setdefault("test" if is_test else "train", []).append(path)
+    known = {path for paths in splits.values() for path in paths}
+    for path in sorted(root.glob("*")) if splits else ():
+        if path.suffix.lower() in (".json", ".jsonl", ".csv", ".tsv", ".xlsx") and path not in known:
+            logger.warning("%s is not in one of Rasa's formats, so it is not read with the project.", path)
     return splits
 
 
@@ -186,7 +190,8 @@ def read(paths: list[Path], encoding: str | None) -> Project:
     reader = _Reader(encoding)
     for path in paths:
         if ".json" in path.name.lower():
-            reader.read_json(path, yaml_files.read_tree(path, encoding))
+            with laid_out_as(path, "Rasa's JSON"):
+                reader.read_json(path, yaml_files.read_tree(path, encoding))
         elif ".md" in path.name.lower():
             reader.read_markdown(path)
         else:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
-READING = ("config", "split", "text_column", "label_column", "encoding")
+READING = ("config", "split", "text_column", "label_column", "encoding", "markup")
 DATA = "a file, a folder, a Hub dataset id, or a corpus such as chatbot or snips:sphinx:test"
 MODEL = "a checkpoint's or an export's folder, or a Hub id"
 NOISE = "a preset such as voice (the default), typing or none; pssat; or a CHANNEL.json from fit-noise"
@@ -20,6 +20,9 @@ def add_reading(command: ArgumentParser) -> None:
     group.add_argument("--text-column", metavar="NAME", help="the column with the utterances")
     group.add_argument("--label-column", metavar="NAME", help="the column with the intents")
     group.add_argument("--encoding", help="for a file that is not Unicode or Windows-1252")
+    group.add_argument(
+        "--markup", action="store_true", help="read slots marked in the text, as in [bedside lamp](device)"
+    )
 
 
 def add_pssat(command: ArgumentParser) -> None:

@@ -27,6 +27,27 @@ class CallablePredictor(Predictor):
             raise UserError(f'{self._name} failed on the text "{text[:80]}": {reason}') from error
 
 
+def _retrieval_intent(reply: Mapping[str, Json], intent: str | None) -> str | None:
+    """Rasa gives "faq" as the intent, and the full "faq/hours" only with its response selectors."""
+    for selector in (reply.get("response_selector") or {}).values():
+        if isinstance(selector, Mapping):
+            name = (selector.get("response") or {}).get("intent_response_key") or selector.get("full_retrieval_intent")
+            if isinstance(name, str) and name.startswith(f"{intent}/"):
+                return name
+    return intent
+
+
+def _apart(entities: Json) -> Json:
+    """Two of Rasa's extractors may find the same words. The more confident one counts, and else the first."""
+    if not isinstance(entities, list) or not all(isinstance(each, Mapping) and "start" in each for each in entities):
+        return entities
+    kept: list[Json] = []
+    for entity in sorted(entities, key=lambda each: -(each.get("confidence_entity") or each.get("confidence") or 0)):
+        if all(entity["end"] <= other["start"] or other["end"] <= entity["start"] for other in kept):
+            kept.append(entity)
+    return kept
+
+
 def _as_prediction(text: str, reply: Json) -> Prediction:
     if isinstance(reply, list):
         is_label = reply and isinstance(reply[0], Mapping) and "start" not in reply[0]
@@ -40,12 +61,14 @@ def _as_prediction(text: str, reply: Json) -> Prediction:
     label: Json = reply.get("label", reply.get("intent"))
     score: Json = reply.get("score")
     if isinstance(label, Mapping):
-        label, score = label.get("name"), label.get("confidence")
+        label, score = _retrieval_intent(reply, label.get("name")), label.get("confidence")
     if not {"label", "intent", "slots", "entities"} & set(reply):
         raise UserError('it must give a label, or a dict with "label", "slots" or both.')
     prediction = cast(
         Prediction,
-        to_row({"text": text, "label": label, "slots": reply.get("slots", reply.get("entities"))}, ReadOptions()),
+        to_row(
+            {"text": text, "label": label, "slots": reply.get("slots", _apart(reply.get("entities")))}, ReadOptions()
+        ),
     )
     if "label" in reply or "intent" in reply:
         prediction.setdefault("label", None)

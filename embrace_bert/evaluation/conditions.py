@@ -16,6 +16,7 @@ from perturbation_aug.transform import generator, is_augmented
 from perturbation_aug.utterance import Utterance
 
 DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "modern", "voice")
+MOST_CHARACTERS = 2000
 VOICE_STRENGTHS = (10, 30, 50, 70)
 
 logger = logging.getLogger(__name__)
@@ -39,6 +40,16 @@ def _as_meant(row: Row, language: Language) -> Row:
     if row.get("slots"):
         return carry_slots(Utterance.from_row(row), row["reference"], language).into(meant)
     return meant | {"text": row["reference"]}
+
+
+def _start_of(row: Row) -> Row:
+    """A model reads only the start of a very long row, so only that is worth the time that noise takes."""
+    if len(row["text"]) <= MOST_CHARACTERS:
+        return row
+    start = row | {"text": row["text"][:MOST_CHARACTERS]}
+    if "slots" in row:
+        start["slots"] = [slot for slot in row["slots"] if slot.get("end", 0) <= MOST_CHARACTERS]
+    return start
 
 
 def _given(name: str, rows: list[Row], otherwise: str, language: Language) -> Condition:
@@ -72,7 +83,8 @@ def conditions(
     """Simulated noise is added to what was meant, and not on top of a real transcript."""
     given = _given("as_given", rows, "none", language)
     clean = given.clean or [_as_meant(row, language) for row in rows]
-    simulated = list(_noises(noises, clean, language))
+    starts = list(map(_start_of, clean))
+    simulated = list(_noises(noises, starts, language))
     if given.noise == "real" and given.clean:
         yield Condition("reference", "none", clean, clean)
     yield given
@@ -81,6 +93,6 @@ def conditions(
         # Not the generator of training, whose noise would come back for a row at the same index.
         noisy = [
             noise(Utterance.from_row(row), generator(seed, f"test {index}", 0)).into(row)
-            for index, row in enumerate(clean)
+            for index, row in enumerate(starts)
         ]
-        yield Condition(name, "simulated", noisy, clean, preset)
+        yield Condition(name, "simulated", noisy, starts, preset)

@@ -107,5 +107,5 @@ class CheckpointPredictor(Predictor):
                 tagged.append(Tagged(text, units, probabilities, cast(Prediction, own)["slots"]))
         if first.scope is None:
             return Heard(cast(Prediction, prediction), tagged, None, None)
-        evidence = max(scope.evidence(output.scope, output.logits) for _, output in voting if output.scope is not None)
+        evidence = max(scope.evidence(output.scope) for _, output in voting if output.scope is not None)
         return Heard(cast(Prediction, prediction), tagged, evidence, scope.probability(float(first.scope[1])))

@@ -1,5 +1,6 @@
 """A new model that fits the data: the task, the labels and the slots all follow from the rows."""
 
+import logging
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -19,6 +20,9 @@ from perturbation_aug.pretrained import loading, quiet_transformers
 from perturbation_aug.rows import Span
 
 FROZEN_SHARE = 1 / 3
+SPLIT_WORDS_SHARE = 0.01
+
+logger = logging.getLogger(__name__)
 
 
 def _marked_words(slots: Sequence[tuple[str, Span]]) -> list[str]:
@@ -53,9 +57,20 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
             )
         tokenizer.model_max_length = min(recipe.max_tokens, tokenizer.model_max_length)
         inside = sum(in_word(text, slot["start"]) or in_word(text, slot["end"]) for text, slot in slots)
+        split_words = inside > SPLIT_WORDS_SHARE * len(slots)
+        if inside and not split_words:
+            text, slot = next(
+                (text, slot) for text, slot in slots if in_word(text, slot["start"]) or in_word(text, slot["end"])
+            )
+            logger.warning(
+                '%d slots begin or end inside a word, such as "%s" in "%s". They are learnt as whole words.',
+                inside,
+                text[slot["start"] : slot["end"]][:40],
+                text[:80],
+            )
         settings = {
             "slot_names": sorted({slot["name"] for _, slot in slots}),
-            "split_words": inside > 0.01 * len(slots),
+            "split_words": split_words,
             "judges_scope": recipe.is_default,
             "marked_words": _marked_words(slots),
             "max_tokens": tokenizer.model_max_length,

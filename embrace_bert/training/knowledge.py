@@ -1,24 +1,29 @@
 """Gather from the rows what a checkpoint stores beside its weights."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from random import Random
+from statistics import fmean
 
 from embrace_bert.training.plan import Plan
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.negation import OTHER, content_words, kind_of_negation, outside_slots
+from embrace_bert.understanding.resolver import Resolver
 from perturbation_aug.languages import Language
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.presets import POOL_SIZE
+from perturbation_aug.noise.swap_values import SwapValues
 from perturbation_aug.rows import Row
 from perturbation_aug.utterance import Utterance
 
 # From how many rows "always" is believed: that there is some slot, and that there is this very slot.
 LEAST_FOR_SOME_SLOT, LEAST_FOR_REQUIRED = 8, 14
 COMMON_NEGATION = 0.02
+SELDOM = 0.35
 
 
-def _facts(rows: Sequence[Row], deciding: set[str], language: Language) -> IntentFacts:
+def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], language: Language) -> IntentFacts:
     annotated = [Counter(slot["name"] for slot in row["slots"]) for row in rows if "slots" in row]
     most: Counter[str] = Counter()
     for counts in annotated:
@@ -40,10 +45,28 @@ def _facts(rows: Sequence[Row], deciding: set[str], language: Language) -> Inten
         ],
         lone_slots=[name for name in most if any(len(counts) == 1 and name in counts for counts in annotated)],
         needs_a_slot=len(annotated) >= LEAST_FOR_SOME_SLOT and all(annotated),
+        free_slots=free_slots,
         deciding_words=sorted(deciding),
         negations=sorted(kinds),
         plain_openers=sorted(openers - negated_words) if kinds else [],
     )
+
+
+def _free_slots(by_label: Mapping[str, list[Row]], resolver: Resolver) -> dict[str, list[str]]:
+    """For each intent, the slots whose words seldom resolve in its rows, though they do in another intent's."""
+    shares: dict[str, dict[str, float]] = defaultdict(dict)
+    for label, rows in by_label.items():
+        for slot, said in SwapValues.from_pool(map(Utterance.from_row, rows)).values.items():
+            if resolver.of(slot) and len(distinct := list(dict.fromkeys(said))[:30]) >= LEAST_FOR_SOME_SLOT:
+                shares[slot][label] = fmean(
+                    resolver.resolve(slot, words, date.today()).evidence > 0 for words in distinct
+                )
+    return {
+        label: [
+            slot for slot, found in shares.items() if found.get(label, 1) < SELDOM < 1 - SELDOM < max(found.values())
+        ]
+        for label in by_label
+    }
 
 
 def knowledge_of(plan: Plan) -> Knowledge:
@@ -56,10 +79,14 @@ def knowledge_of(plan: Plan) -> Knowledge:
     negated = sum(
         kind_of_negation(outside_slots(row["text"], row.get("slots", ())), language) == OTHER for row in sample
     )
+    free = _free_slots(by_label, Resolver(language).with_values(plan.values))
     return Knowledge(
         language.code,
         plan.values,
-        {label: _facts(group, deciding.of.get(label, set()), language) for label, group in by_label.items()},
+        {
+            label: _facts(group, deciding.of.get(label, set()), free[label], language)
+            for label, group in by_label.items()
+        },
         negation_is_common=negated > max(COMMON_NEGATION * len(sample), 2),
         out_of_scope_label=plan.recipe.out_of_scope_label,
     )

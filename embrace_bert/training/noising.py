@@ -1,6 +1,5 @@
 """What the model sees: pass after pass over the rows, each time with noise drawn anew."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
@@ -16,7 +15,7 @@ from perturbation_aug.transform import generator
 from perturbation_aug.utterance import Utterance
 
 CLEAN_EVERY = 5
-EXAMPLES_OF_EACH = 10
+TYPED_EXAMPLES = 200
 # How often a real transcript is shown as its reference, and as that or its best guess alone. Tuned on DSTC2.
 REFERENCE_SHARE = 0.1
 SINGLE_TEXT_SHARE = 0.45
@@ -28,15 +27,10 @@ def _listed(rows: Sequence[Row], values: Values, language: Language, rng: Random
     for slot in sorted({slot["name"] for row in rows for slot in row.get("slots", ())}):
         entry = values.get(values_for(slot, values) or "")
         if isinstance(entry, str):
-            listed[slot] = [_filled(example, rng) for example in language.words["examples"][entry] * EXAMPLES_OF_EACH]
+            listed[slot] = [language.example(entry, rng) for _ in range(TYPED_EXAMPLES)]
         elif entry:
             listed[slot] = [name for names in entry.values() for name in names]
     return listed
-
-
-def _filled(example: str, rng: Random) -> str:
-    ranges = {"{n}": (2, 28), "{h}": (2, 12), "{m}": (10, 59), "{d}": (0, 9)}
-    return re.sub(r"\{.\}", lambda match: str(rng.randint(*ranges[match[0]])), example)
 
 
 class TrainingNoise:

@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass, replace
 
 from dataset_scripts.inspection import differing_in_case
+from dataset_scripts.markup import has_markup
 from dataset_scripts.sources import Source
 from dataset_scripts.values import Values, read_values, values_for
 from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
@@ -21,7 +22,7 @@ logger = logging.getLogger(__name__)
 class Plan:
     """`rows` are split into `kept` and `held`. `generated` holds PSSAT's rows, which come from the kept ones.
 
-    Small data can spare no rows: with `learns_all`, the model learns the held-out ones too, once it has been validated.
+    Small data and templates can spare no rows: with `learns_all`, the held-out ones are learnt after validation.
     """
 
     recipe: Recipe
@@ -81,12 +82,19 @@ def _check_task(rows: list[Row], recipe: Recipe) -> None:
         raise UserError("--variant is for data with intents, and these rows have no labels.\n  Leave it out.")
     if idle := sum("label" not in row and "slots" not in row for row in rows):
         logger.warning("%d of the %d rows have no label and no slots, so nothing is learnt from them.", idle, len(rows))
+    if marked := [row["text"] for row in rows if has_markup(row["text"])]:
+        logger.warning(
+            '%d texts seem to mark their slots, as in "%s". They are read as plain text, unless you give --markup.',
+            len(marked),
+            marked[0][:80],
+        )
     if similar := differing_in_case(labels):
         logger.warning("these labels differ only in case or spacing, and are learnt apart: %s.", quoted(similar))
 
 
 def make_plan(source: Source, recipe: Recipe) -> Plan:
     given = {} if recipe.values is None else read_values(recipe.values)
+    source = source.filled_with(None if recipe.values is None else given, recipe.seed)
     recipe = replace(recipe, out_of_scope_label=recipe.out_of_scope_label or source.out_of_scope_label())
     rows, out_of_scope = _apart(list(source), recipe.out_of_scope_label)
     _check_task(rows, recipe)
@@ -111,4 +119,14 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
             "The values of %s come from the data. A value that is near none of them will not resolve.", quoted(offered)
         )
     values = offered | {slot: entry for slot, entry in given.items() if slot in used}
-    return Plan(recipe, source.name, language, values, rows, kept, held, small, out_of_scope)
+    return Plan(
+        recipe,
+        source.name,
+        language,
+        values,
+        rows,
+        kept,
+        held,
+        small or any("template" in row for row in held),
+        out_of_scope,
+    )

@@ -75,7 +75,8 @@ class Interpreter:
         text, label, slots = found["text"], found.get("label"), found.get("slots", [])
         if heard.tagged and any(map(self.resolver.of, self.slot_names)):
             facts = self._facts(label)
-            reader = Reader(self.slot_names, self.marked_words, self.resolver, self.today or date.today())
+            resolver = self.resolver.without(facts.free_slots) if facts and facts.free_slots else self.resolver
+            reader = Reader(self.slot_names, self.marked_words, resolver, self.today or date.today())
             readings = [reader.read(tagged, facts.slots if facts else None) for tagged in heard.tagged]
             slots = best_reading([tagged.text for tagged in heard.tagged], readings, self.resolver.language).slots
         in_scope, confidence = self._in_scope(heard), found["score"]

@@ -21,6 +21,8 @@ class IntentFacts:
     required_slots: list[str] = field(default_factory=list)
     lone_slots: list[str] = field(default_factory=list)
     needs_a_slot: bool = False
+    # Slots that have values, but hold other words in this intent, as "name" may for a lamp and for a timer.
+    free_slots: list[str] = field(default_factory=list)
     # The words that tell it from other intents.
     deciding_words: list[str] = field(default_factory=list)
     # The kinds of negation that its rows have, and the opening words that only its other rows have.

@@ -18,7 +18,7 @@ from perturbation_aug.languages.phones import CLASS_OF, features, without_final_
 MOST_READINGS = 3
 MOST_PRONUNCIATIONS = 4
 SHORTLIST = 60  # how many forms of a long list are compared in full
-# These were tuned on the barista and SLURP dev rows.
+# These were tuned on the barista dev rows.
 SOUND_SHARE = 0.8
 PART_DISCOUNT = 0.97  # so that a whole name beats the same words as part of another
 OTHER_NUMBER_DISCOUNT = 0.85  # "lamp three" is not "lamp two", however alike they sound

@@ -1,7 +1,7 @@
 """From a slot's words to its value, by its list or its type."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -14,7 +14,7 @@ from perturbation_aug.languages import Language
 from perturbation_aug.rows import Alternative, Resolved
 
 MOST_ALTERNATIVES = 5
-# In nats, beside the tagger's log probabilities. Tuned on the barista and SLURP dev rows.
+# In nats, beside the tagger's log probabilities. Tuned on the barista dev rows.
 EVIDENCE_PER_PHONE = 1.1
 TYPED_EVIDENCE, TYPED_EVIDENCE_PER_WORD = 1.5, 1.5
 UNRESOLVED_EVIDENCE = -2.5
@@ -42,6 +42,9 @@ class Resolver:
             for slot, entry in given.items()
         }
         return Resolver(self.language, {**self.slots, **built})
+
+    def without(self, slots: Collection[str]) -> "Resolver":
+        return Resolver(self.language, {name: kind for name, kind in self.slots.items() if name not in slots})
 
     def of(self, slot: str) -> str | NameIndex | None:
         return self.slots.get(values_for(slot, self.slots) or "")

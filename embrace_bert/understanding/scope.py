@@ -5,15 +5,13 @@ import re
 
 import numpy as np
 
-# The evidence weighs the scope head's logit, the cosine to the nearest prototype, and the margin of the best intent's
-# logit over the mean. Tuned on the CLINC150 dev rows, in and out of scope, and on SLURP's.
-HEAD_WEIGHT, COSINE_WEIGHT, LOGIT_WEIGHT = 0.5, 12.0, 0.0
+# The evidence weighs the scope head's logit and the cosine to the nearest prototype, as was best on CLINC150's dev rows.
+HEAD_WEIGHT, COSINE_WEIGHT = 0.5, 12.0
 _SOUND_EFFECT = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*")
 
 
-def evidence(scope: np.ndarray, logits: np.ndarray | None) -> float:
-    margin = 0.0 if logits is None else float(logits.max() - logits.mean())
-    return HEAD_WEIGHT * float(scope[0]) + COSINE_WEIGHT * float(scope[2]) + LOGIT_WEIGHT * margin
+def evidence(scope: np.ndarray) -> float:
+    return HEAD_WEIGHT * float(scope[0]) + COSINE_WEIGHT * float(scope[2])
 
 
 def probability(logit: float) -> float:

@@ -12,7 +12,7 @@ from embrace_bert.understanding.resolver import Resolver
 from perturbation_aug.rows import Span
 
 MOST_UNITS = 12
-# The tagger is overconfident, so its probabilities are smoothed. Tuned on the barista and SLURP dev rows.
+# The tagger is overconfident, so its probabilities are smoothed. Tuned on the barista dev rows.
 ANY_TAG = 0.002
 OTHER_SLOT = 0.06  # the share that a word keeps when it is a slot, but of another name
 OTHER_BORDER = 0.1  # and when it continues the slot in place of opening it, or the reverse

@@ -15,6 +15,7 @@ def check(
     data: Source, test: str | None = None, values: str | None = None, language_code: str | None = None
 ) -> Inspection:
     given = {} if values is None else read_values(values)
+    data = data.filled_with(None if values is None else given)
     rows = data.located()
     held_out = data.held_out_splits() if test is None else [data.beside(test, "test").located()]
     found = inspect_rows(rows, held_out)

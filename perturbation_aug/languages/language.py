@@ -1,5 +1,6 @@
 """The interface behind which all that depends on a language lies."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -127,6 +128,13 @@ class Language:
     def types(self) -> list[str]:
         """The types of value that can be read."""
         return [kind for kind in READERS if kind in self.words["symbols"]]
+
+    def example(self, kind: str, rng: Random) -> str:
+        """A value of a type, as it might be written."""
+        ranges = {"{n}": (2, 28), "{h}": (2, 12), "{m}": (10, 59), "{d}": (0, 9)}
+        return re.sub(
+            r"\{.\}", lambda match: str(rng.randint(*ranges[match[0]])), rng.choice(self.words["examples"][kind])
+        )
 
     def _symbols(self, kind: str) -> Symbols:
         return Symbols(kind, self.words, self.numbers)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from dataset_scripts.sources import Source
-from embrace_bert.cli.flags import FILE, Commands, new_command
+from embrace_bert.cli.flags import FILE, Commands, add_values, new_command
 from embrace_bert.cli.printing import wrote
 from perturbation_aug.rows import Json
 
@@ -19,6 +19,10 @@ def add_to(commands: Commands) -> ArgumentParser:
     )
     command.add_argument("--tags", action="store_true", help="write slots as tokens and BIO tags")
     command.add_argument("--drop", action="append", metavar="COLUMN", help="leave this column out; may be repeated")
+    add_values(command)
+    command.add_argument(
+        "--values-output", type=Path, metavar="FILE", help="write the data's lists and types as a values file"
+    )
     return command
 
 

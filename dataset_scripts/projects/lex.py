@@ -1,0 +1,79 @@
+"""An Amazon Lex bot: the one JSON file of V1, or the folders of V2. Its utterances are templates, which are sampled."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+
+from dataset_scripts.projects.archives import Archive
+from dataset_scripts.projects.project import Project, Wishes, laid_out_as, with_synonyms
+from dataset_scripts.projects.sampling import Template, sample
+from dataset_scripts.values import Entries
+from perturbation_aug.rows import Json, Record
+
+# Versions 1 and 2 differ in case and underscores.
+_TYPES = {"number": "number", "percentage": "number", "fourdigitnumber": "digits", "phonenumber": "digits"}
+_TYPES |= {kind: kind for kind in ("duration", "time", "date")}
+
+logger = logging.getLogger(__name__)
+
+
+def _templates(
+    label: str, utterances: Sequence[str], types: Mapping[str, str], lists: Mapping[str, Entries], place: str
+) -> list[Template]:
+    """`types` names the type of each of the intent's slots."""
+    fillers: Record = {
+        slot: lists.get(kind) or _TYPES.get(kind.removeprefix("AMAZON.").replace("_", "").lower()) or {"wildcard": True}
+        for slot, kind in types.items()
+    }
+    own = {slot: filler if filler == {"wildcard": True} else {"given": filler} for slot, filler in fillers.items()}
+    return [
+        Template(label, re.sub(r"[][()<>|;\\]", " ", text), f"{place}, {label}, utterance {number}", own, {})
+        for number, text in enumerate(utterances, 1)
+    ]
+
+
+def read_v1(tree: Json, place: str, wishes: Wishes) -> Project:
+    bot = tree["resource"]
+    lists = {
+        kind["name"]: with_synonyms(
+            (entry["value"], entry.get("synonyms")) for entry in kind.get("enumerationValues", ())
+        )
+        for kind in bot.get("slotTypes", ())
+    }
+    templates = []
+    for intent in bot.get("intents", [bot]):  # an intent can be exported by itself
+        types = {slot["name"]: slot["slotType"] for slot in intent.get("slots", ())}
+        templates += _templates(intent["name"], intent.get("sampleUtterances", ()), types, lists, place)
+    return sample(templates, bot.get("locale"), wishes)
+
+
+def locales(archive: Archive) -> list[str]:
+    return [name.removesuffix("BotLocale.json") for name in archive if name.rpartition("/")[2] == "BotLocale.json"]
+
+
+def read_v2(archive: Archive, wishes: Wishes) -> Project:
+    root, *others = sorted(locales(archive), key=lambda folder: "en_US" not in folder)
+    if others:
+        logger.warning("%s has several locales, and only %s is read. For another, give its folder.", archive.path, root)
+
+    def named(folder: str, file: str) -> list[tuple[str, Json]]:
+        return [
+            (name.removesuffix(file), archive[name])
+            for name in archive
+            if name.startswith(folder) and name.endswith(f"/{file}")
+        ]
+
+    with laid_out_as(archive.path, "a Lex bot"):
+        lists = {
+            kind["name"]: with_synonyms(
+                (entry["sampleValue"]["value"], [synonym["value"] for synonym in entry.get("synonyms") or ()])
+                for entry in kind.get("slotTypeValues") or ()
+            )
+            for _, kind in named(root, "SlotType.json")
+        }
+        templates = []
+        for folder, intent in named(root, "Intent.json"):
+            types = {slot["name"]: slot["slotTypeName"] for _, slot in named(folder, "Slot.json")}
+            utterances = [entry["utterance"] for entry in intent.get("sampleUtterances") or ()]
+            templates += _templates(intent["name"], utterances, types, lists, str(archive.path))
+        return sample(templates, archive[f"{root}BotLocale.json"].get("identifier"), wishes)

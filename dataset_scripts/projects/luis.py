@@ -1,0 +1,61 @@
+"""A LUIS application in JSON."""
+
+import logging
+import re
+from collections.abc import Iterator
+
+from dataset_scripts.projects.project import Project, with_synonyms
+from dataset_scripts.values import Entries
+from perturbation_aug.rows import Json, Record
+
+_TYPES = dict.fromkeys(("number", "percentage", "temperature", "money"), "number")
+_TYPES |= {"ordinal": "ordinal", "ordinalV2": "ordinal", "phonenumber": "digits"}
+
+logger = logging.getLogger(__name__)
+
+
+def _innermost(entities: Json) -> Iterator[Record]:
+    """Slots are flat, so an entity with parts gives way to its parts. LUIS counts the last character as the end."""
+    for entity in entities or ():
+        start, end = entity["startPos"], entity["endPos"] + 1
+        holds_another = any(
+            start <= other["startPos"]
+            and other["endPos"] < end
+            and other["endPos"] - other["startPos"] + 1 < end - start
+            for other in entities
+        )
+        if entity.get("children"):
+            yield from _innermost(entity["children"])
+        elif not holds_another:
+            yield {"name": entity["entity"], "role": entity.get("role") or None, "start": start, "end": end}
+
+
+def _pattern(entries: Entries) -> re.Pattern[str]:
+    names = sorted({name for names in entries.values() for name in names}, key=lambda name: (-len(name), name))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+
+
+def read(tree: Json, place: str) -> Project:
+    project = Project(language=tree.get("culture"))
+    for closed in tree.get("closedLists") or ():
+        project.offer(
+            closed["name"], with_synonyms((entry["canonicalForm"], entry.get("list")) for entry in closed["subLists"])
+        )
+    patterns = {name: _pattern(entries) for name, entries in project.values.items() if isinstance(entries, dict)}
+    for number, utterance in enumerate(tree["utterances"], 1):
+        slots = list(_innermost(utterance.get("entities")))
+        for slot in slots:
+            project.offer(slot["name"], _TYPES.get(slot["name"]))
+        for name, pattern in patterns.items():  # LUIS finds a list's names by matching, so its exports do not mark them
+            for match in pattern.finditer(utterance["text"]):
+                if all(match.end() <= slot["start"] or slot["end"] <= match.start() for slot in slots):
+                    slots.append({"name": name, "start": match.start(), "end": match.end()})
+        row = {"text": utterance["text"], "label": utterance["intent"], "slots": slots}
+        project.records.append((f"{place}, utterance {number}", row))
+        if utterance["intent"] == "None":
+            project.out_of_scope_label = "None"
+    if tree.get("patterns"):
+        logger.warning(
+            "%s: its %d patterns are left out, and only its utterances are read.", place, len(tree["patterns"])
+        )
+    return project

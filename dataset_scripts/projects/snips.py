@@ -1,0 +1,28 @@
+"""A Snips NLU dataset in JSON."""
+
+from dataset_scripts.projects.project import Project, joined, with_synonyms
+from dataset_scripts.values import Entries
+from perturbation_aug.rows import Json
+
+_TYPES = dict.fromkeys(("number", "percentage", "temperature", "amountOfMoney"), "number")
+_TYPES |= {kind: kind for kind in ("ordinal", "duration", "time", "date")}
+
+
+def read(tree: Json, place: str) -> Project:
+    project = Project(language=tree.get("language"))
+    lists: dict[str, str | Entries] = {f"snips/{name}": kind for name, kind in _TYPES.items()}
+    for name, entity in tree.get("entities", {}).items():
+        if entity.get("data"):
+            merges = entity.get("use_synonyms", True)
+            pairs = [(entry["value"], entry.get("synonyms", ())) for entry in entity["data"]]
+            lists[name] = with_synonyms(
+                pairs if merges else ((said, ()) for value, others in pairs for said in (value, *others))
+            )
+    for label, intent in tree["intents"].items():
+        for number, utterance in enumerate(intent["utterances"], 1):
+            pieces = [(piece["text"], piece.get("slot_name") or piece.get("entity")) for piece in utterance["data"]]
+            project.records.append((f"{place}, {label}, utterance {number}", joined(pieces) | {"label": label}))
+            for piece, (_, slot) in zip(utterance["data"], pieces, strict=True):
+                if slot and slot not in project.values:
+                    project.offer(slot, lists.get(piece.get("entity")))
+    return project
