@@ -19,10 +19,16 @@ class DecodedSlot(TypedDict):
     score: float
 
 
+class Ranked(TypedDict):
+    label: str
+    score: float
+
+
 class Decoded(TypedDict):
     text: str
     label: NotRequired[str | None]
     score: NotRequired[float]
+    ranking: NotRequired[list[Ranked]]
     slots: NotRequired[list[DecodedSlot]]
     truncated: NotRequired[bool]
 
@@ -130,17 +136,21 @@ def decode(
     logits: np.ndarray | None,
     slot_logits: np.ndarray | None,
     config: Mapping[str, Any],
+    top_k: int = 0,
 ) -> Decoded:
     """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags."""
     prediction: Decoded = {"text": text}
     if logits is not None:
         weights = 1 / np.arange(1, len(logits) + 1)  # by rank
         probabilities = weights @ softmax(logits) / weights.sum()
-        best, labels = int(probabilities.argmax()), config["id2label"]
-        prediction |= {
-            "label": labels[best] if best in labels else labels[str(best)],
-            "score": float(probabilities[best]),
-        }
+        labels = config["id2label"]
+        ranking: list[Ranked] = [
+            {"label": labels[at] if at in labels else labels[str(at)], "score": float(probabilities[at])}
+            for at in np.argsort(-probabilities, kind="stable")[: top_k or 1].tolist()
+        ]
+        prediction["label"], prediction["score"] = ranking[0]["label"], ranking[0]["score"]
+        if top_k:
+            prediction["ranking"] = ranking
     if slot_logits is not None:
         units = find_units(text, offsets, config["split_words"])
         slots = decode_slots(text, units, slot_logits, config["slot_names"])

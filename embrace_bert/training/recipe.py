@@ -15,7 +15,7 @@ SMALL_DATA = 2000  # rows; below it, batches are half the size
 # Rows seen in training, tuned on the dev rows of CLINC150, BANKING77, barista and SLURP. A classifier that starts from
 # a fit needs far fewer than a head that starts from nothing, as those for slots and of the paper's variants do.
 SEEN_PER_ROOT_WHEN_WARM, SEEN_PER_ROOT, SEEN_PER_ROOT_OF_LARGE_DATA = 80, 170, 370
-LEAST_PASSES, PASSES_OF_MIDDLING_DATA = 1.5, 3.5
+LEAST_PASSES, PASSES_OF_MIDDLING_DATA = 1.5, 8
 LEAST_SEEN_WHEN_WARM, LEAST_SEEN = 800, 2400
 GENTLE = 0.5  # the share of the learning rate for few examples with no slots
 BART_BATCH = 8

@@ -11,7 +11,7 @@ from embrace_bert.understanding.hypotheses import best_reading
 from embrace_bert.understanding.judging import NEGATED, OUT_OF_SCOPE, UNSURE, Judge, Request, Verdict
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.negation import is_negated, outside_slots
-from embrace_bert.understanding.prediction import Prediction
+from embrace_bert.understanding.prediction import Prediction, meaning_of
 from embrace_bert.understanding.reading import Reader
 from embrace_bert.understanding.resolver import Resolver
 from embrace_bert.understanding.splitting import find_cuts, ways_to_cut
@@ -21,6 +21,7 @@ from perturbation_aug.rows import Command, Span
 # From what probability of several requests a cut is tried at a conjunction, and at a mere comma or full stop.
 CUT_AT_CONJUNCTION, CUT_AT_MARK = 0.1, 0.5
 SURELY_IN_SCOPE = 0.9
+MOSTLY = 0.6  # of a text's characters
 
 
 class Heard(NamedTuple):
@@ -80,6 +81,8 @@ class Interpreter:
             readings = [reader.read(tagged, facts.slots if facts else None) for tagged in heard.tagged]
             slots = best_reading([tagged.text for tagged in heard.tagged], readings, self.resolver.language).slots
         in_scope, confidence = self._in_scope(heard), found["score"]
+        if self._is_mostly_names(text, slots, self._facts(label)):
+            in_scope = max(in_scope, SURELY_IN_SCOPE)
         # An odd or misheard name must not make a request look strange, so it is tried with familiar names too.
         if in_scope * confidence < SURELY_IN_SCOPE and (familiar := self._with_familiar_names(text, slots)) != text:
             again = hear(familiar)
@@ -95,6 +98,16 @@ class Interpreter:
             if heard.scope_evidence is None
             else scope.probability(heard.scope_evidence + self.knowledge.scope_offset)
         )
+
+    def _is_mostly_names(self, text: str, slots: Sequence[Span], facts: IntentFacts | None) -> bool:
+        """Several of the user's own names and little else make a request, even if its opening was misheard."""
+        named = [
+            slot for slot in slots if isinstance(self.knowledge.values.get(slot["name"]), dict) and slot.get("resolved")
+        ]
+        if facts is None or len(named) < 2 or sum(len(slot["value"]) for slot in named) < MOSTLY * len(text):
+            return False
+        said = self.resolver.language.say(text).split()
+        return not facts.deciding_words or not set(facts.deciding_words).isdisjoint(said)
 
     def _with_familiar_names(self, text: str, slots: Sequence[Span]) -> str:
         for slot in reversed(slots):
@@ -135,7 +148,7 @@ class Interpreter:
         for parts in ways_to_cut(text, cuts):
             if all(part(*place).commands for place in parts):
                 commands = [command for place in parts for command in part(*place).commands]
-                distinct = list({_meaning(command): command for command in commands}.values())
+                distinct = list({meaning_of(command): command for command in commands}.values())
                 return Verdict(distinct) if len(distinct) > 1 else None
         for cut in (cut for cut in cuts[:4] if cut.has_conjunction):
             sides = [part(0, cut.start), part(cut.end, len(text))]
@@ -174,7 +187,3 @@ class Interpreter:
         for slot in (slot for command in verdict.commands for slot in command["slots"]):
             slot["start"], slot["end"] = slot["start"] + start - len(lead), slot["end"] + start - len(lead)
         return verdict
-
-
-def _meaning(command: Command) -> tuple[object, ...]:
-    return command["label"], *((slot["name"], slot.get("resolved", slot["value"].lower())) for slot in command["slots"])

@@ -2,6 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
+from embrace_bert.models.decoding import Ranked
 from perturbation_aug.rows import Command, Span
 
 
@@ -11,6 +12,7 @@ class Prediction(TypedDict):
     text: str
     label: NotRequired[str | None]
     score: NotRequired[float]
+    ranking: NotRequired[list[Ranked]]
     slots: NotRequired[list[Span]]
     truncated: NotRequired[bool]
     commands: NotRequired[list[Command]]
@@ -26,3 +28,8 @@ def described(command: Command) -> str:
             f"{slot['name']}={resolved}" if resolved is not None else f'{slot["name"]}="{slot.get("value", "")}"'
         )
     return " ".join(parts) or "(no slots)"
+
+
+def meaning_of(command: Command) -> tuple[object, ...]:
+    """Equal for two commands that do the same."""
+    return command["label"], *((slot["name"], slot.get("resolved", slot["value"].lower())) for slot in command["slots"])

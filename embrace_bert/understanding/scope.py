@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-# The evidence weighs the scope head's logit and the cosine to the nearest prototype, as was best on CLINC150's dev rows.
+# The evidence weighs the scope head's logit and the cosine to the nearest prototype. Tuned on CLINC150 dev rows.
 HEAD_WEIGHT, COSINE_WEIGHT = 0.5, 12.0
 _SOUND_EFFECT = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*")
 
