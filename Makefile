@@ -7,7 +7,7 @@ install: .venv/.installed
 
 .venv/.installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,languages,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,serve,languages,dev]"
 	touch $@
 
 demo: install

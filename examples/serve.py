@@ -1,4 +1,6 @@
-"""Serve a checkpoint or an export over HTTP. It has no authentication, so it listens on loopback only.
+"""The least that serves a model, on the standard library. For a real service, use `embrace-bert serve`.
+
+It has no authentication, so it listens on loopback only.
 
 python examples/serve.py MODEL [PORT]
 curl -d '{"text": "wake me at seven"}' http://127.0.0.1:8000
@@ -13,6 +15,10 @@ from embrace_bert import load
 MOST_BYTES = 1_000_000
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 1024  # the default of 5 turns clients away when many connect at once
+
+
 class Handler(BaseHTTPRequestHandler):
     timeout = 10
 
@@ -21,7 +27,9 @@ class Handler(BaseHTTPRequestHandler):
             length = int(self.headers.get("Content-Length", 0))
             if not 0 < length <= MOST_BYTES:
                 raise ValueError(f"send a JSON row, or a list of rows, of at most {MOST_BYTES} bytes")
-            status, answer = 200, model.predict(json.loads(self.rfile.read(length)))
+            rows = json.loads(self.rfile.read(length))
+            min_score = rows.pop("min_score", None) if isinstance(rows, dict) else None
+            status, answer = 200, model.predict(rows, min_score=min_score)
         except (ValueError, TypeError, RecursionError) as error:
             status, answer = 400, {"error": str(error)}
         body = json.dumps(answer).encode()
@@ -36,6 +44,6 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     model = load(sys.argv[1])
-    server = ThreadingHTTPServer(("127.0.0.1", int(sys.argv[2]) if len(sys.argv) > 2 else 8000), Handler)
+    server = Server(("127.0.0.1", int(sys.argv[2]) if len(sys.argv) > 2 else 8000), Handler)
     print(f"http://127.0.0.1:{server.server_port}", flush=True)
     server.serve_forever()

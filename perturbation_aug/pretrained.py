@@ -66,7 +66,7 @@ def loading(name: str | Path) -> Iterator[None]:
     """Libraries report damaged or unfitting model files with errors of many kinds; make them one."""
     try:
         yield
-    except (UserError, MemoryError):
+    except (UserError, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:
         reason = next(iter(str(error).strip().splitlines()), type(error).__name__)

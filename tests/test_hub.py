@@ -76,9 +76,17 @@ def test_push_publishes_nothing_by_surprise(tagger, serve, cli, tmp_path):
     assert "hf upload" in cli("push", tmp_path, "org/other", status=2).err
 
 
-def test_the_pipeline_refuses_keywords_that_it_would_ignore(joint):
-    with pytest.raises(TypeError, match="min_score"):
-        pipeline("intent-slots", str(joint), trust_remote_code=True)("call mom", min_score=0.8)
+def test_the_pipeline_takes_min_score_and_top_k_and_refuses_other_keywords(joint):
+    run = pipeline("intent-slots", str(joint), trust_remote_code=True)
+    plain, ranked = run("call mom"), run(["call mom"], top_k=3)[0]
+    assert "ranking" not in plain
+    assert ranked["ranking"][0] == {"label": plain["label"], "score": plain["score"]}
+    assert ranked["ranking"][0]["score"] > ranked["ranking"][1]["score"] > ranked["ranking"][2]["score"]
+    assert sum(each["score"] for each in run("call mom", top_k=None)["ranking"]) == pytest.approx(1)
+    assert run("call mom", min_score=1.0) == plain | {"label": None}
+    assert run("call mom", min_score=0.1) == plain
+    with pytest.raises(TypeError, match="temperature"):
+        run("call mom", temperature=0.8)
 
 
 def test_pushed_models_and_corpora_work_without_our_packages(joint, tagger, serve, tmp_path):

@@ -53,6 +53,11 @@ def _message(error: Exception) -> str | None:
         return str(error)
     if _DISK_FULL.search(str(error)) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "the disk is full, so the output was not written.\n  Free some space, or write to another disk."
+    if isinstance(error, ModuleNotFoundError):
+        return (
+            f"this needs {error.name}, which is not installed.\n"
+            "  The light install only runs exports. For the rest, run: pip install embrace-bert"
+        )
     if isinstance(error, MemoryError):
         return "there is not enough memory.\n  Use a smaller file, or JSONL, which is read row by row."
     if isinstance(error, OSError) and error.strerror:

@@ -16,6 +16,7 @@ from embrace_bert.cli.commands import (
     predict,
     pretrain,
     push,
+    serve,
     train,
     transcribe,
 )
@@ -25,6 +26,7 @@ COMMANDS = (
     demo,
     train,
     predict,
+    serve,
     evaluate,
     augment,
     check,

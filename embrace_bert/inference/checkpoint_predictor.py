@@ -95,9 +95,8 @@ class CheckpointPredictor(Predictor):
         config, (encoding, first) = self._config, results[0]
         voting = results[:1] if config["nbest_separator"] else results
         intents = [output.logits for _, output in voting if output.logits is not None]
-        prediction = decode(
-            texts[0], encoding.offsets, np.stack(intents) if intents else None, first.slot_logits, config
-        )
+        logits = np.stack(intents) if intents else None
+        prediction = decode(texts[0], encoding.offsets, logits, first.slot_logits, config, self._top_k)
         tagged: list[Tagged] = []
         for text, (encoding, output) in zip(texts[:MOST_HYPOTHESES], results, strict=False):
             if output.slot_logits is not None and self.interpreter.resolver.slots:

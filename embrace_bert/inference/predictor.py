@@ -30,6 +30,7 @@ class Predictor(ABC):
     min_score: float | None = None
     stored_threshold: float | None = None
     out_of_scope_label: str | None = None
+    _top_k = 0
 
     @abstractmethod
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
@@ -49,6 +50,12 @@ class Predictor(ABC):
             raise UserError("slot values work only with a model that embrace-bert trained.\n  Leave them out.")
         changed = copy(self)
         changed.min_score = self.min_score if min_score is None else min_score
+        return changed
+
+    def with_ranking(self, top_k: int) -> Self:
+        """For the server: a copy that also gives the likeliest labels, if this kind of model can."""
+        changed = copy(self)
+        changed._top_k = top_k
         return changed
 
     @overload

@@ -1,0 +1,1 @@
+"""One model, answering over HTTP and the Wyoming protocol. Nothing here imports torch."""

@@ -1,0 +1,107 @@
+"""Who may ask, and how much. Every HTTP request passes here before its route."""
+
+import asyncio
+import json
+import secrets
+from dataclasses import dataclass
+from http import HTTPStatus
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from embrace_bert import __version__
+from embrace_bert.server import limits
+from perturbation_aug.rows import Json, Record
+
+OPEN_PATHS = ("/", "/health", "/openapi.json")  # they hold nothing of the model's
+_RASA_REASONS = {401: "NotAuthenticated", 403: "NotAuthorized"}
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        self.status, self.message = status, message
+
+
+def as_json(content: Json, status: int = 200) -> Response:
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+def error(path: str, status: int, message: str) -> Response:
+    content: Record = {"error": " ".join(message.split())}
+    if path == "/model/parse":
+        reason = _RASA_REASONS.get(status, HTTPStatus(status).phrase.replace(" ", ""))
+        content |= {"version": __version__, "status": "failure", "reason": reason, "code": status}
+        content["message"] = content["error"]
+    return as_json(content, status)
+
+
+def _is_own_name(host: str) -> bool:
+    """Another site can point its own name at this machine, but it cannot be `localhost` or an address."""
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or bool(ip_address(name))
+    except ValueError:
+        return False
+
+
+@dataclass
+class Guard:
+    app: ASGIApp
+    token: str | None
+    on_loopback: bool
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            self._admit(request)
+            waiting: list[Message] = [{"type": "http.request", "body": await _body(request)}]
+        except Refusal as refusal:
+            response = error(scope["path"], refusal.status, refusal.message)
+            if refusal.status == 401:
+                response.headers["www-authenticate"] = "Bearer"
+            if refusal.status == 408:
+                response.headers["connection"] = "close"
+            return await response(scope, receive, send)
+
+        async def again() -> Message:
+            return waiting.pop() if waiting else await receive()
+
+        # Every body is JSON, whatever `curl -d` calls it. It is the origin that keeps other sites' forms out.
+        headers = [pair for pair in scope["headers"] if pair[0] != b"content-type"]
+        await self.app({**scope, "headers": [*headers, (b"content-type", b"application/json")]}, again, send)
+
+    def _admit(self, request: Request) -> None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        if origin is not None and origin.partition("://")[2] != host:
+            raise Refusal(403, "a page on another site may not use this server.")
+        if self.token is None:
+            if (self.on_loopback or origin) and host and not _is_own_name(host):
+                raise Refusal(403, "with no token, the Host header must be localhost or an IP address.")
+        elif request.scope["path"] not in OPEN_PATHS:
+            scheme, _, given = request.headers.get("authorization", "").partition(" ")
+            given = given if scheme.lower() == "bearer" else request.query_params.get("token", "")
+            if not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
+                raise Refusal(401, "the token is missing or wrong. Send the header Authorization: Bearer TOKEN.")
+
+
+async def _body(request: Request) -> bytes:
+    too_large = Refusal(413, f"the body has more than {limits.MOST_BYTES:,} bytes. Send it in parts.")
+    if int(request.headers.get("content-length", 0)) > limits.MOST_BYTES:
+        raise too_large
+    body = bytearray()
+    try:
+        async with asyncio.timeout(limits.SECONDS_TO_SEND):
+            while True:
+                message = await request.receive()
+                body += message.get("body", b"")
+                if len(body) > limits.MOST_BYTES:
+                    raise too_large
+                if message["type"] == "http.disconnect":
+                    raise Refusal(400, "the connection closed before the body ended.")
+                if not message.get("more_body"):
+                    return bytes(body)
+    except TimeoutError:
+        raise Refusal(408, f"the body did not arrive within {limits.SECONDS_TO_SEND} seconds.") from None

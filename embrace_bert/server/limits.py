@@ -1,0 +1,8 @@
+"""What one client may ask of the server. `docs/deployment.md` states each."""
+
+MOST_BYTES = 2_000_000
+MOST_ROWS = 1000
+LONGEST_TO_MISHEAR = 500  # characters
+SECONDS_TO_SEND = 10  # for the headers, and again for the body
+SECONDS_IDLE = 60  # of a Wyoming connection
+SECONDS_TO_FINISH = 60  # after SIGTERM

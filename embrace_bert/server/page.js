@@ -1,0 +1,90 @@
+"use strict";
+const REASONS = {
+  out_of_scope: "this is not a request that the model knows.",
+  negated: "the speaker says not to do it.",
+  unsure: "the model is not sure enough what was asked.",
+  unresolved: "a value is missing, is in no list, or could be several things.",
+};
+const byId = (id) => document.getElementById(id);
+let latest = 0;
+
+// Strings become text nodes, so no text, label or name is ever read as HTML.
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+async function post(path, text) {
+  const token = byId("token").value;
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify({ text }) });
+  if (response.status === 401) {
+    byId("locked").hidden = false;
+    byId("token").focus();
+    throw new Error("This server needs its token. Enter it above.");
+  }
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
+function slotNote(slot) {
+  if (slot.resolved === undefined) return slot.name;
+  if (slot.resolved !== null) return `${slot.name} → ${slot.resolved}`;
+  const others = (slot.alternatives ?? []).map((other) => other.resolved);
+  return `${slot.name} → ${others.length ? others.join(" or ") + "?" : "no match"}`;
+}
+
+function sentence(answer) {
+  const letters = Array.from(answer.text); // offsets count code points
+  const slots = answer.commands.length ? answer.commands.flatMap((command) => command.slots) : answer.slots ?? [];
+  const parts = [];
+  let at = 0;
+  for (const slot of slots.toSorted((one, other) => one.start - other.start)) {
+    if (slot.start < at) continue;
+    const words = letters.slice(slot.start, slot.end).join("");
+    const mark = element("mark", slot.resolved === null ? "unresolved" : "", words, element("small", "", slotNote(slot)));
+    parts.push(letters.slice(at, slot.start).join(""), mark);
+    at = slot.end;
+  }
+  return element("p", "sentence", ...parts, letters.slice(at).join(""));
+}
+
+function actions(answer) {
+  if (!answer.commands.length) {
+    const reason = REASONS[answer.declined] ?? "";
+    const guess = answer.label ? ` Its best guess was ${answer.label}.` : "";
+    return [element("p", "", element("strong", "warn", `No action (${answer.declined}): `), reason + guess)];
+  }
+  return answer.commands.map((command) => {
+    const values = command.slots.map((slot) => ` ${slot.name}=${JSON.stringify(slot.resolved ?? slot.value)}`);
+    const call = element("code", "", element("strong", "", command.label ?? ""), values.join(""));
+    return element("p", "", call, element("span", "faint", ` ${Math.round(100 * command.score)}%`));
+  });
+}
+
+function mishearings(rows) {
+  if (!rows.length) return [element("p", "faint", "No other way to hear this was found.")];
+  const items = rows.map((row) => {
+    const verdict = row.holds ? element("strong", "good", "✓ Holds") : element("strong", "warn", "✗ Changes");
+    return element("li", "", verdict, sentence(row), ...actions(row));
+  });
+  const held = rows.filter((row) => row.holds).length;
+  return [element("h2", "", `The answer holds for ${held} of ${rows.length} imitated transcripts`), element("ul", "", ...items)];
+}
+
+byId("ask").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const text = byId("text").value, mine = ++latest;
+  let shown;
+  try {
+    const answer = await post("predict", text);
+    shown = [element("h2", "", "Heard"), sentence(answer), element("h2", "", "Commands"), ...actions(answer)];
+    if (event.submitter?.id === "mishear") shown.push(...mishearings((await post("page/mishear", text)).rows));
+  } catch (error) {
+    shown = [element("p", "warn", error instanceof TypeError ? "The server did not answer." : error.message)];
+  }
+  if (mine === latest) byId("answer").replaceChildren(...shown);
+});

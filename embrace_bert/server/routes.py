@@ -1,0 +1,112 @@
+"""The HTTP routes, and the bodies that they take."""
+
+from typing import Annotated, Any, Self
+
+from fastapi import Body, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from starlette.exceptions import HTTPException
+
+from embrace_bert import __version__
+from embrace_bert.server import limits, rasa
+from embrace_bert.server.guard import as_json, error
+from embrace_bert.server.page import page
+from embrace_bert.server.service import Service
+from perturbation_aug.errors import UserError
+
+_ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"description": 'Refused: `{"error": "why"}`.'}}
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    text: str | None = Field(None, description="One transcript.")
+    nbest: list[str] | None = Field(None, description="The recogniser's hypotheses for it, best first.")
+    rows: list[Any] | None = Field(None, description="Many texts, or objects with `text` and perhaps `nbest`.")
+    min_score: float | None = Field(None, ge=0, le=1, description="Below this, decline and give no label.")
+    now: str | None = Field(None, description="The day that dates count from, as 2025-03-31.")
+    values: dict[str, Any] | None = Field(None, description="Lists that replace the server's, for this request.")
+
+    @model_validator(mode="after")
+    def _has_text_or_rows(self) -> Self:
+        if (self.rows is None) == (self.text is None and self.nbest is None):
+            raise ValueError('give either "text", with "nbest" if you have one, or "rows"')
+        return self
+
+
+class RasaMessage(BaseModel):
+    text: str
+    message_id: str | None = None
+
+
+class Sentence(BaseModel):
+    text: str = Field(max_length=limits.LONGEST_TO_MISHEAR)
+
+
+def _described(fault: dict[str, Any]) -> str:
+    field = ".".join(map(str, fault["loc"][1:]))[:80]
+    if fault["type"] == "json_invalid":
+        return f"the body is not JSON ({fault['ctx']['error']}, at character {field})."
+    if fault["type"] == "extra_forbidden":
+        return f'there is no field "{field}". The fields are: {", ".join(Question.model_fields)}.'
+    if not field and fault["type"] != "value_error":
+        return "the body must be a JSON object."
+    return (f'"{field}": ' if field else "") + f"{fault['msg'].removeprefix('Value error, ')}."
+
+
+async def _refuse(request: Request, fault: Exception) -> Response:
+    path = request.scope["path"]
+    if isinstance(fault, RequestValidationError):
+        return error(path, 400, " ".join(map(_described, fault.errors()[:3])))
+    if isinstance(fault, HTTPException):
+        response = error(path, fault.status_code, f"{fault.detail}. /openapi.json describes the routes.")
+        response.headers.update(fault.headers or {})
+        return response
+    if isinstance(fault, UserError):
+        return error(path, 400, str(fault))
+    return error(path, 500, "the server failed on this request.")
+
+
+def build_app(service: Service) -> FastAPI:
+    # FastAPI's own pages of documentation load scripts from other sites.
+    app = FastAPI(title="embrace-bert", version=__version__, docs_url=None, redoc_url=None, responses=_ERRORS)
+    for kind in (RequestValidationError, HTTPException, UserError, Exception):
+        app.add_exception_handler(kind, _refuse)
+
+    @app.post("/predict")
+    async def predict(question: Question) -> Response:
+        """One prediction for `text`, or `{"rows": [...]}` with one for each row. Act on `commands`."""
+        settings = {"min_score": question.min_score, "now": question.now, "values": question.values}
+        if question.rows is None:
+            row = question.model_dump(include={"text", "nbest"}, exclude_none=True)
+            return as_json((await service.run(service.predict, [row], settings))[0])
+        if len(question.rows) > limits.MOST_ROWS:
+            return error("/predict", 413, f'"rows" has more than {limits.MOST_ROWS:,} rows. Send them in parts.')
+        return as_json({"rows": await service.run(service.predict, question.rows, settings) if question.rows else []})
+
+    @app.put("/values")
+    async def replace_values(values: Annotated[dict[str, Any], Body()]) -> Response:
+        """Replace the lists of the slots that the body names, until the server stops. The body is a values file."""
+        return as_json(await service.run(service.replace_values, values))
+
+    @app.post("/model/parse")
+    async def parse(message: RasaMessage, request: Request) -> Response:
+        """Answer as a Rasa server does."""
+        if "emulation_mode" in request.query_params:
+            raise UserError('"emulation_mode" is not supported. Leave it out.')
+        return as_json(rasa.parse_result(await service.run(service.ranked, message.text, rasa.RANKING_LENGTH)))
+
+    @app.get("/health")
+    async def health() -> Response:
+        """Answers once the model is loaded. It needs no token."""
+        return as_json({"status": "ok", "version": __version__})
+
+    @app.get("/", include_in_schema=False)
+    async def try_it() -> Response:
+        return page()
+
+    @app.post("/page/mishear", include_in_schema=False)
+    async def mishear(sentence: Sentence) -> Response:
+        return as_json(await service.run(service.mishear, sentence.text))
+
+    return app

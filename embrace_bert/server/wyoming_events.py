@@ -1,0 +1,92 @@
+"""The Wyoming protocol, which Home Assistant and Rhasspy speak."""
+
+import asyncio
+from contextlib import suppress
+from typing import cast
+
+from wyoming.error import Error
+from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.info import Attribution, Info, IntentModel, IntentProgram
+from wyoming.intent import Entity, Intent, IntentsStart, IntentsStop, NotRecognized
+from wyoming.ping import Pong
+
+from embrace_bert import __version__
+from embrace_bert.server import limits
+from embrace_bert.server.service import Service
+from embrace_bert.understanding.prediction import Prediction
+from perturbation_aug.errors import UserError
+from perturbation_aug.rows import Json, Record
+
+
+class _Limited:
+    """The protocol's own reader would wait for as many bytes as a client announces."""
+
+    def __init__(self, reader: asyncio.StreamReader) -> None:
+        self._reader, self.readline = reader, reader.readline
+
+    async def readexactly(self, size: int) -> bytes:
+        if size > limits.MOST_BYTES:
+            raise ValueError("too large")
+        return await asyncio.wait_for(self._reader.readexactly(size), limits.SECONDS_TO_SEND)
+
+
+def _as_events(prediction: Prediction, context: Json) -> list[Event]:
+    intents = [
+        Intent(
+            command["label"] or "",
+            [Entity(slot["name"], slot.get("resolved", slot["value"])) for slot in command["slots"]],
+            context=context,
+        ).event()
+        for command in prediction["commands"]
+    ]
+    if len(intents) > 1:
+        return [IntentsStart(context).event(), *intents, IntentsStop(context).event()]
+    return intents or [NotRecognized(context=context).event()]
+
+
+class WyomingServer:
+    def __init__(self, service: Service, name: str) -> None:
+        self._service, self._name = service, name
+        self._answering: set[asyncio.Task[None]] = set()
+
+    def _info(self) -> Event:
+        language = self._service.predictor.language
+        about: Record = {"attribution": Attribution("embrace-bert", ""), "installed": True, "version": __version__}
+        model = IntentModel(self._name, description=None, languages=[language.code if language else "en"], **about)
+        program = IntentProgram("embrace-bert", description="Commands from transcripts", models=[model], **about)
+        return Info(intent=[program]).event()
+
+    async def _answers(self, event: Event) -> list[Event]:
+        if event.type == "describe":
+            return [self._info()]
+        if event.type == "ping":
+            return [Pong(event.data.get("text")).event()]
+        if event.type not in ("recognize", "transcript"):  # Home Assistant sends the second
+            return []
+        text, context = event.data.get("text"), event.data.get("context")
+        if not isinstance(text, str):
+            return [Error('"text" must be a string.').event()]
+        try:
+            return _as_events((await self._service.run(self._service.predict, [text]))[0], context)
+        except UserError:
+            return [NotRecognized(context=context).event()]
+
+    async def _reply(self, event: Event, writer: asyncio.StreamWriter) -> None:
+        for answer in await self._answers(event):
+            await asyncio.wait_for(async_write_event(answer, writer), limits.SECONDS_TO_SEND)
+
+    async def talk(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """Serve one connection until it ends, falls silent, or sends what is not an event."""
+        limited = cast(asyncio.StreamReader, _Limited(reader))
+        with suppress(OSError, EOFError, LookupError, TypeError, AttributeError, RecursionError, UnicodeError):
+            while event := await asyncio.wait_for(async_read_event(limited), limits.SECONDS_IDLE):
+                self._answering.add(task := asyncio.create_task(self._reply(event, writer)))
+                task.add_done_callback(self._answering.discard)
+                await task
+            if not reader.at_eof():
+                message = f"that is not a Wyoming event of at most {limits.MOST_BYTES:,} bytes."
+                await async_write_event(Error(message).event(), writer)
+        writer.close()
+
+    async def finish(self) -> None:
+        await asyncio.gather(*self._answering, return_exceptions=True)
