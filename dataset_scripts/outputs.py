@@ -1,13 +1,15 @@
 """Write a file or a folder whole or not at all, and never over something that is not ours."""
 
+import glob
 import json
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from dataset_scripts.locking import InUse, cannot_write, only_writer
 from perturbation_aug.errors import UserError
 
 MANIFEST = ".embrace-bert.json"
@@ -21,18 +23,32 @@ def our_files(folder: Path) -> set[Path]:
         return set()
 
 
+def _clear_abandoned(output: Path) -> None:
+    """Remove the scratch folders of killed runs. One killed between its two renames has the earlier output in it."""
+    for scratch in output.parent.glob(f".{glob.escape(output.name[:50])}.{'[0-9a-f]' * 8}.scratch"):
+        with suppress(InUse), only_writer(scratch, output):
+            if (scratch / "old" / output.name).is_dir() and not output.exists():
+                (scratch / "old" / output.name).rename(output)
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
 @contextmanager
 def _scratch(output: Path) -> Iterator[Path]:
-    """A folder on the output's file system, so that a rename puts the result in place."""
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=f".{output.name[:50]}.", dir=output.parent))
-    except OSError as error:
-        raise UserError(f"cannot write {output}: {error.strerror}.\n  Choose a folder that you can write to.") from None
-    try:
+    """A folder on the output's file system, so that a rename puts the result in place.
+
+    It is not one of `tempfile`'s, because on Windows their owner-only permissions would stay with the result.
+    """
+    scratch = output.parent / f".{output.name[:50]}.{secrets.token_hex(4)}.scratch"
+    with ExitStack() as stack:
+        try:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned(output)
+            stack.enter_context(only_writer(scratch, output))
+            scratch.mkdir()
+        except OSError as error:
+            raise cannot_write(output, error) from None
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         yield scratch
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def check_file(output: Path) -> None:
@@ -75,8 +91,9 @@ def whole_folder(output: Path, kind: str) -> Iterator[Path]:
     check_folder(output, kind)
     output = output.resolve()
     with _scratch(output) as scratch:
-        new, old = scratch / "new", scratch / "old"
+        new, old = scratch / "new", scratch / "old" / output.name
         new.mkdir()
+        old.parent.mkdir()
         yield new
         files = sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file())
         for name in files:  # safetensors are written for the owner alone

@@ -41,16 +41,48 @@ def import_extra(module: str, extra: str) -> ModuleType:
         ) from error
 
 
+def _causes(error: BaseException) -> list[BaseException]:
+    causes = [error]
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) is not None and cause not in causes:
+        causes.append(cause)
+    return causes
+
+
 def network_failure(error: BaseException) -> str:
     """Why a request got no answer. HTTP clients share no error types, so this goes by the names in the chain."""
-    names, seen = "", set()
-    cause: BaseException | None = error
-    while cause is not None and id(cause) not in seen:
-        seen.add(id(cause))
-        names += f"{type(cause).__name__} {'SSL' if '[SSL' in str(cause) else ''} "
-        cause = cause.__cause__ or cause.__context__
+    names = " ".join(f"{type(cause).__name__} {'SSL' if '[SSL' in str(cause) else ''}" for cause in _causes(error))
     if "SSL" in names:
         return "the secure connection (TLS) failed; if a proxy inspects traffic, set SSL_CERT_FILE to its certificate"
     if "Proxy" in names:
         return "the proxy failed; check HTTPS_PROXY"
     return "the download was cut off" if "IncompleteRead" in names else "no connection"
+
+
+def hub_failure(error: BaseException) -> str:
+    """Why the Hub did not do as asked, and on a second line what to do about it."""
+    causes = _causes(error)
+    names = " ".join(type(cause).__name__ for cause in causes)
+    statuses = (getattr(getattr(cause, "response", None), "status_code", None) for cause in causes)
+    status, words = next(filter(None, statuses), None), " ".join(str(error).split())[:600]
+    if "GatedRepo" in names:
+        return "it is gated.\n  Accept its terms on its page on the Hub, and log in with `hf auth login`."
+    if status == 429:
+        return "the Hub answered 429, too many requests.\n  Wait a few minutes. `hf auth login` raises the limit."
+    if status in (401, 403, 404):
+        return f"the Hub answered {status}.\n  Check the name, and use `hf auth login` with a token that has access."
+    if status and status >= 500:
+        return f"the Hub answered {status}, a fault of its own.\n  Try again later."
+    if status or "HFValidation" in names or "metadata" in words:
+        return f"the Hub refused it ({getattr(error, 'server_message', None) or words}).\n  Mend that, and try again."
+    if "OfflineMode" in names or "offline" in words.lower() or "has been disabled" in words:
+        return "the Hub cannot be reached in offline mode.\n  Check the name, or unset HF_HUB_OFFLINE."
+    return f"the Hub cannot be reached ({network_failure(error)}).\n  Check the name and the network."
+
+
+def gpu_is_full(error: BaseException) -> str | None:
+    if type(error).__name__ != "OutOfMemoryError" and "out of memory" not in str(error):
+        return None
+    return (
+        "the GPU ran out of memory.\n"
+        '  Stop other programs on it, lower --batch-size, or use the CPU with CUDA_VISIBLE_DEVICES="".'
+    )

@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from perturbation_aug.errors import UserError
+from perturbation_aug.errors import UserError, gpu_is_full, hub_failure
 
 logger = logging.getLogger(__name__)
 
@@ -47,17 +47,12 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
         path = Path(download(allow_patterns=_NEEDED, ignore_patterns=["*/*"]))
         if subfolder:
             download(allow_patterns=[f"{subfolder}/*"])
-        if not any(path.glob("model*")):
+        if not any(path.glob("model*.safetensors")) and not (path / "model.onnx").exists():
             download(allow_patterns=["pytorch_model*.bin"])
     except Exception as error:  # the Hub's errors and its HTTP client's share no base class
         if isinstance(error, OSError) and error.errno and error.filename:
             raise
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        reason = f"the Hub answered {status}" if status else "the Hub cannot be reached, and it is not in the cache"
-        raise UserError(
-            f'"{name}" is not a folder here, and {reason}.\n'
-            "  Check the name, the network, and `hf auth login` for a private model."
-        ) from None
+        raise UserError(f'"{name}" is not a folder here or in the cache, and {hub_failure(error)}') from None
     return path
 
 
@@ -69,6 +64,8 @@ def loading(name: str | Path) -> Iterator[None]:
     except (UserError, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:
+        if advice := gpu_is_full(error):
+            raise UserError(advice) from error
         reason = next(iter(str(error).strip().splitlines()), type(error).__name__)
         raise UserError(
             f"cannot load the model {name} ({reason[:300]}).\n"

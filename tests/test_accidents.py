@@ -6,8 +6,8 @@ import resource
 import shutil
 import signal
 import subprocess
-import tempfile
 import time
+from pathlib import Path
 
 import pytest
 from conftest import COMMAND, write_jsonl
@@ -71,10 +71,10 @@ def test_a_full_disk(command, data, encoder, joint, tmp_path):
 
 
 def test_a_read_only_folder_is_found_before_the_work(cli, data, tmp_path, monkeypatch):
-    def refuse(**options):  # permissions do not stop root, whom CI runs as
+    def refuse(*arguments, **options):  # permissions do not stop root, whom CI runs as
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    monkeypatch.setattr(tempfile, "mkdtemp", refuse)
+    monkeypatch.setattr(Path, "mkdir", refuse)
     assert "Permission denied" in cli("train", data, "-o", tmp_path / "model", "--encoder", "not/reached", status=2).err
 
 

@@ -1,6 +1,7 @@
 """Model cards, made from the record of a run."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 import yaml
@@ -8,12 +9,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from embrace_bert.checkpoint.metric_names import METRICS, shown_metrics
 from embrace_bert.checkpoint.record import RunRecord, Scores
+from embrace_bert.quiet import printable
 from perturbation_aug.rows import Record
 
 
 def as_text(value: object) -> str:
     """Keep a user's words from being read as Markdown or HTML."""
-    flat = " ".join(str(value).split())
+    flat = printable(" ".join(str(value).split()))
     return re.sub(
         r"[&<>\\`*\[\]|~$#!{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", lambda match: f"&#{ord(match[0])};", flat
     )
@@ -39,6 +41,14 @@ def base_model(name: str) -> dict[str, str]:
     return {"base_model": name} if "/" in name else {}
 
 
+def _dataset_id(data: str) -> str:
+    """The Hub takes only a name in ASCII, and links it if it is a dataset's id."""
+    if re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name := data.partition(":")[0], re.ASCII):
+        return name
+    plain = unicodedata.normalize("NFKD", data).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"\w+", plain))[:96].strip("-") or "data"
+
+
 def model_card(record: RunRecord, name: str, tests: Scores | None = None, command: str = "") -> str:
     """`tests` holds further results by the name of their data, and `command` rebuilds the checkpoint."""
     task = "text-classification" if record.labels else "token-classification"
@@ -50,13 +60,13 @@ def model_card(record: RunRecord, name: str, tests: Scores | None = None, comman
     if results:
         header["model-index"] = [
             {
-                "name": name,
+                "name": printable(name),
                 "results": [
                     {
                         "task": {"type": task},
                         "dataset": {
-                            "name": f"{record.data}, {rows}",
-                            "type": re.sub(r"[^\w.-]+", "-", record.data).strip("-.") or "data",
+                            "name": printable(f"{record.data}, {rows}"),
+                            "type": _dataset_id(record.data),
                         },
                         "metrics": [
                             {"type": metric, "name": METRICS[metric], "value": round(value, 4)}

@@ -12,7 +12,7 @@ from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import READING
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.quiet import only_our_messages, printable, share_the_processor
-from perturbation_aug.errors import UserError
+from perturbation_aug.errors import UserError, gpu_is_full
 from perturbation_aug.rows import Record
 
 # Compiled libraries report a failed write in their own error types and words.
@@ -62,7 +62,7 @@ def _message(error: Exception) -> str | None:
         return "there is not enough memory.\n  Use a smaller file, or JSONL, which is read row by row."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'a file operation failed'}: {error.strerror}."
-    return None
+    return gpu_is_full(error)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

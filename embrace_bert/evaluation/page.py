@@ -19,6 +19,7 @@ from embrace_bert.evaluation.results import (
     Report,
 )
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
+from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import described
 from perturbation_aug.languages import Language, get_language
 from perturbation_aug.rows import Span
@@ -66,6 +67,7 @@ def write_page(report: Report, path: Path) -> None:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
+        finalize=lambda value: type(value)(printable(value)) if isinstance(value, str) else value,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

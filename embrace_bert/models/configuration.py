@@ -2,9 +2,14 @@
 
 from typing import Any
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers.utils.versions import require_version
 
-from .decoding import FORMAT_VERSION, tag_names
+# Before any name that older releases lack, so that their users learn what is needed.
+require_version("transformers>=5.5", 'This checkpoint needs it. Run: pip install "transformers>=5.5"')
+
+from transformers import AutoConfig, PreTrainedConfig  # noqa: E402
+
+from .decoding import FORMAT_VERSION, tag_names  # noqa: E402
 
 PIPELINE_TASK = "intent-slots"
 

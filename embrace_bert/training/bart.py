@@ -18,7 +18,7 @@ from transformers import (
 from dataset_scripts.outputs import whole_folder
 from embrace_bert.checkpoint.cards import base_model, render
 from embrace_bert.checkpoint.record import public_name
-from embrace_bert.training import running
+from embrace_bert.training import resuming, running
 from embrace_bert.training.recipe import BART_BATCH
 from perturbation_aug.pretrained import loading, quiet_transformers
 from perturbation_aug.pssat.keywords import find_keywords
@@ -62,7 +62,7 @@ def _examples(
 def fine_tune_bart(plan: BartPlan, output: Path) -> dict[str, float]:
     """Save both models, and give each one's last training loss."""
     sentences, data_name, base, folder, steps, learning_rate, seed = plan
-    work = running.work_folder(output)
+    work = resuming.work_folder(output)
     losses, models = {}, {}
     for strategy in STRATEGIES:
         with loading(base), quiet_transformers():
@@ -100,5 +100,5 @@ def fine_tune_bart(plan: BartPlan, output: Path) -> dict[str, float]:
             render("bart_card.md.jinja", header, name=output.resolve().name, **facts), encoding="utf-8"
         )
     for strategy in STRATEGIES:
-        running.discard(work / strategy)
+        resuming.discard(work / strategy)
     return losses

@@ -92,7 +92,7 @@ def trainer_inputs(
 
 def fine_tune(plan: Plan, trainer: Trainer, description: str) -> EncoderWithHead:
     arguments, config = trainer.args, trainer.model.config
-    settings = (plan.recipe, arguments.max_steps, arguments.learning_rate, arguments.world_size)
+    settings = (plan.recipe, arguments.max_steps, arguments.learning_rate, arguments.seed, arguments.world_size)
     job = (settings, config.id2label, config.slot_names, trainer.train_dataset)
     running.run(trainer, hashlib.sha256(repr(job).encode()).hexdigest(), description)
     return trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)

@@ -1,8 +1,6 @@
-"""Run a stock Trainer: arguments that suit the machine, one progress bar, and resuming after a kill."""
+"""Run a stock Trainer: arguments that suit the machine, and one progress bar."""
 
-import json
 import logging
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +9,7 @@ from tqdm import tqdm
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
 from embrace_bert.progress import progress
+from embrace_bert.training import resuming
 from perturbation_aug.errors import UserError
 from perturbation_aug.pretrained import quiet_transformers
 
@@ -98,53 +97,26 @@ def optimizer_for(model: torch.nn.Module, arguments: TrainingArguments) -> tuple
     }
 
 
-def work_folder(output: Path) -> Path:
-    output = output.resolve()
-    return output.with_name(f"{output.name}.partial")
-
-
-def discard(folder: Path) -> None:
-    """Remove a Trainer's folder, and the work folder around it if nothing else is in that."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.parent.suffix == ".partial" and not any(folder.parent.iterdir()):
-        folder.parent.rmdir()
-
-
-def _last_whole_checkpoint(folder: Path) -> Path | None:
-    for checkpoint in sorted(folder.glob("checkpoint-*[0-9]"), key=lambda path: -int(path.name.rpartition("-")[2])):
-        try:  # the Trainer writes this file last
-            json.loads((checkpoint / "trainer_state.json").read_text(encoding="utf-8"))
-        except (OSError, ValueError):
-            continue
-        return checkpoint
-    return None
-
-
-def run(trainer: Trainer, fingerprint: str, description: str) -> None:
-    """Train, going on from the last checkpoint in the Trainer's folder if the same job left it there."""
+def run(trainer: Trainer, job: str, description: str) -> None:
+    """Train, going on from the last whole checkpoint that the same job left in the Trainer's folder."""
     folder = Path(trainer.args.output_dir)
-    mark = folder / "job.txt"
     with trainer.args.main_process_first(local=False):
-        if not mark.is_file() and folder.is_dir() and any(folder.iterdir()):
-            raise UserError(
-                f"{folder} is needed for checkpoints, but holds other files.\n  Move it, or choose another output."
-            )
-        if trainer.args.should_save and (not mark.is_file() or mark.read_text() != fingerprint):
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(parents=True)
-            mark.write_text(fingerprint)
-    checkpoint = trainer.args.resume_from_checkpoint or _last_whole_checkpoint(folder)
+        resuming.check_is_ours(folder)
+        if trainer.args.should_save:
+            resuming.prepare(folder, job)
+    checkpoint = trainer.args.resume_from_checkpoint or next(iter(resuming.checkpoints(folder)), None)
     if checkpoint:
         logger.info("Resuming from %s.", checkpoint)
     bar = _Bar(description)
+    trainer.add_callback(resuming.Seal(job))
     if trainer.pop_callback(PrinterCallback):  # it is there with disable_tqdm, in place of the stock bar
         trainer.add_callback(bar)
     try:
         with quiet_transformers():
             trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     except BaseException:
-        if trainer.args.should_save and not _last_whole_checkpoint(folder):
-            discard(folder)
+        if trainer.args.should_save and not resuming.checkpoints(folder):
+            resuming.discard(folder)
         raise
     finally:
         if bar.bar is not None:

@@ -1,12 +1,16 @@
 """Work on a stream of rows, in several processes and in order."""
 
 import multiprocessing
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
+from threading import Thread
 
+from perturbation_aug.errors import UserError
 from perturbation_aug.rows import Row
 
 Work = Callable[[Sequence[Row], range], list[Row]]
@@ -14,10 +18,18 @@ Work = Callable[[Sequence[Row], range], list[Row]]
 _work: Work
 
 
+def _end_with_the_parent() -> None:
+    """A parent that is killed cannot stop its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
 def _start_worker(work: Work) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
+    Thread(target=_end_with_the_parent, daemon=True).start()
 
 
 def _run_work(rows: Sequence[Row], indices: range) -> list[Row]:
@@ -47,5 +59,10 @@ def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
+    except BrokenProcessPool:
+        raise UserError(
+            "a worker process died, perhaps killed for its memory, so the output was not written.\n"
+            '  Try a lower --num-proc. A script needs its work under `if __name__ == "__main__":`.'
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)

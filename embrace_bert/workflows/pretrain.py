@@ -4,6 +4,7 @@ import html
 import re
 from pathlib import Path
 
+from dataset_scripts.locking import only_writer
 from dataset_scripts.outputs import check_folder
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
@@ -41,6 +42,7 @@ def pretrain(
         raise UserError(f"{source.name} has no text of two words or more.\n  Give sentences, one in each row.")
     steps = steps or max(len(sentences) // BART_BATCH, 20)
     folder = bart_folder(base)
-    from embrace_bert.training.bart import BartPlan, fine_tune_bart
+    with only_writer(output):
+        from embrace_bert.training.bart import BartPlan, fine_tune_bart
 
-    return fine_tune_bart(BartPlan(sentences, source.name, base, folder, steps, learning_rate, seed), output)
+        return fine_tune_bart(BartPlan(sentences, source.name, base, folder, steps, learning_rate, seed), output)

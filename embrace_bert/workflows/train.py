@@ -1,10 +1,13 @@
 """From data to a checkpoint. torch is imported only after the plan is made, so that mistakes are reported at once."""
 
+import os
 import shutil
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dataset_scripts.locking import only_writer
 from dataset_scripts.outputs import check_folder
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
@@ -12,6 +15,7 @@ from embrace_bert.quiet import share_the_processor
 from embrace_bert.training.plan import make_plan
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.workflows.pssat import pssat_rows
+from perturbation_aug.noise.presets import after_pssat
 from perturbation_aug.pretrained import model_folder
 from perturbation_aug.rows import Json, Record
 
@@ -35,20 +39,20 @@ class TrainingJob:
         from embrace_bert.training.building import new_model
 
         self.model, self.tokenizer = new_model(plan, encoder)
-        if recipe.noise == "pssat":
+        if after_pssat(recipe.noise):
             generated = pssat_rows(plan.kept, recipe.checkpoint, recipe.filter, recipe.encoder, 2, recipe.seed, train)
             self._plan = replace(plan, generated=tuple(generated))
 
     def arguments(self, **changes: Json) -> Record:
         """The keywords for `TrainingArguments` that suit this data and machine, with `changes` over them."""
-        from embrace_bert.training import fine_tuning, running
+        from embrace_bert.training import fine_tuning, resuming
 
         ours = fine_tuning.default_arguments(self._plan, self.model)
         if "num_train_epochs" in changes:
             ours["max_steps"] = -1
         if changes.get("fp16"):
             ours["bf16"] = False
-        return ours | changes | {"output_dir": str(running.work_folder(self._output))}
+        return ours | changes | {"output_dir": str(resuming.work_folder(self._output))}
 
     def trainer_inputs(self, arguments: "TrainingArguments") -> Record:
         """The keywords for `Trainer`."""
@@ -62,6 +66,10 @@ class TrainingJob:
 
         If the Trainer evaluates, the held-out rows stay out even of small data.
         """
+        with only_writer(self._output, reentrant=True) if trainer.args.should_save else nullcontext():
+            return self._run(trainer)
+
+    def _run(self, trainer: "Trainer") -> Record:
         from embrace_bert.training.saving import record_of, save
         from embrace_bert.training.steps import Steps
 
@@ -84,10 +92,12 @@ def train(data: Data, output: str | Path, **settings: Json) -> Record:
     `noise_aware_weight`, `checkpoint`, `filter`, `out_of_scope_label` and `quote_examples`. To name columns or a
     split, give a `Source`.
     """
-    job = TrainingJob(data, output, **settings)
-    from transformers import Trainer, TrainingArguments
+    is_first_process = os.environ.get("RANK", "0") == "0"
+    with only_writer(Path(output), reentrant=True) if is_first_process else nullcontext():
+        job = TrainingJob(data, output, **settings)
+        from transformers import Trainer, TrainingArguments
 
-    from embrace_bert.training.running import on_one_device
+        from embrace_bert.training.running import on_one_device
 
-    arguments = on_one_device(TrainingArguments(**job.arguments(disable_tqdm=True)))
-    return job.run(Trainer(**job.trainer_inputs(arguments)))
+        arguments = on_one_device(TrainingArguments(**job.arguments(disable_tqdm=True)))
+        return job.run(Trainer(**job.trainer_inputs(arguments)))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from dataset_scripts.formats import output_format, write_rows
+from dataset_scripts.locking import only_writer
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.inference.importing import import_callable
@@ -41,7 +42,34 @@ def _resume(journal: Path, header: str) -> list[Row]:
         raise UserError(
             f"{journal} is needed for resuming, but holds something else.\n  Move it, or choose another output."
         )
-    return [json.loads(line) for line in lines[1:-1]] if lines[0] == header else []
+    if lines[0] != header:
+        logger.warning("%s is from a run with other data or settings, so it is replaced. Starting anew.", journal)
+        return []
+    done: list[Row] = []
+    try:
+        for line in lines[1:-1]:
+            done.append(json.loads(line))
+    except ValueError:
+        logger.warning("%s is damaged after row %d. The rest is transcribed again.", journal, len(done))
+    return done
+
+
+def _transcribed(rows: list[Row], trip: RoundTrip, num_proc: int, journal: Path, header: str) -> list[Row]:
+    """What was heard of each row. Each goes into the journal as it comes."""
+    done = _resume(journal, header)
+    if done:
+        logger.info("Resuming after row %d.", len(done))
+    try:
+        with journal.open("w", encoding="utf-8", buffering=1) as file:
+            file.writelines(f"{line}\n" for line in (header, *map(json.dumps, done)))
+            fresh = in_chunks(partial(_transcribe_chunk, trip), rows[len(done) :], 1, num_proc, len(done))
+            for row in progress("Transcribing", fresh, len(rows) - len(done)):
+                done.append(cast(Row, {name: row[name] for name in _HEARD if name in row}))
+                file.write(json.dumps(done[-1]) + "\n")
+    finally:
+        if not done:
+            journal.unlink(missing_ok=True)
+    return done
 
 
 def transcribe(
@@ -76,21 +104,10 @@ def transcribe(
     trip = RoundTrip.through(_imported(speaker), _imported(recogniser), voices, seed, spoken, nbest)
     header = _JOURNAL + hashlib.sha256(repr((rows, engines, trip.voices, seed, spoken, nbest)).encode()).hexdigest()
     journal = output.with_name(f"{output.name}.partial")
-    done = _resume(journal, header)
-    if done:
-        logger.info("Resuming after row %d.", len(done))
-    try:
-        with journal.open("w", encoding="utf-8", buffering=1) as file:
-            file.writelines(f"{line}\n" for line in (header, *map(json.dumps, done)))
-            fresh = in_chunks(partial(_transcribe_chunk, trip), rows[len(done) :], 1, num_proc, len(done))
-            for row in progress("Transcribing", fresh, len(rows) - len(done)):
-                done.append(cast(Row, {name: row[name] for name in _HEARD if name in row}))
-                file.write(json.dumps(done[-1]) + "\n")
-    finally:
-        if not done:
-            journal.unlink(missing_ok=True)
-    write_rows((row | heard for row, heard in zip(rows, done, strict=True)), output)
-    journal.unlink()
+    with only_writer(output):
+        done = _transcribed(rows, trip, num_proc, journal, header)
+        write_rows((row | heard for row, heard in zip(rows, done, strict=True)), output)
+        journal.unlink()
     return {
         "rows": len(done),
         "word_error_rate": word_error_rate(((row["reference"], row["text"]) for row in done), spoken),

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from perturbation_aug.channel.channel import Channel
-from perturbation_aug.errors import unknown
+from perturbation_aug.errors import UserError, unknown
 from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.concatenate import Concatenate
@@ -82,6 +82,12 @@ def is_channel(name: str) -> bool:
     return name not in PRESETS | POOLED and (Path(name).is_file() or (name.endswith(".json") and "+" not in name))
 
 
+def after_pssat(name: object) -> str | None:
+    """For "pssat+voice", the noise that follows the rewording: "voice". None for a name that does not start so."""
+    first, _, rest = str(name).partition("+")
+    return (rest or "none") if first == "pssat" else None
+
+
 def imitates_recogniser(name: str) -> bool:
     parts = [name] if is_channel(name) else name.split("+")
     return any(part in ("voice", "voice-en", "modern", "mishear") or is_channel(part) for part in parts)
@@ -105,6 +111,11 @@ def resolve(name: str, pool: Iterable[Utterance] = (), language: Language = ENGL
         return POOLED[name](sample)
     if is_channel(name):
         return Fitted(Channel.load(Path(name)), language=_or_english("channel", language))
+    if name == "pssat":
+        raise UserError(
+            "PSSAT runs a model on whole batches, so it cannot be used here.\n"
+            "  In `train` and `augment` put it first, as in pssat+voice. In `dataset.map` use perturbation_aug.Pssat."
+        )
     if "+" in name:
         return Chain(tuple(resolve(part, sample, language) for part in name.split("+")))
     raise unknown("noise", name, [*PRESETS, *POOLED, "pssat", "CHANNEL.json"])
