@@ -9,7 +9,7 @@ Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 READING = ("config", "split", "text_column", "label_column", "encoding", "markup")
 DATA = "a file, a folder, a Hub dataset id, or a corpus such as chatbot or snips:sphinx:test"
 MODEL = "a checkpoint's or an export's folder, or a Hub id"
-NOISE = "a preset such as voice (the default), typing or none; pssat; or a CHANNEL.json from fit-noise"
+NOISE = "a preset such as voice (the default), typing or none; pssat or pssat+voice; or a CHANNEL.json from fit-noise"
 FILE = "the file to write; its extension picks the format"
 
 

@@ -13,7 +13,7 @@ from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator
 from perturbation_aug.utterance import Utterance
 
-COPY_NOISE = RandomChars(in_slots=True)
+COPY_NOISE = RandomChars(0.3, in_slots=True)  # the PSSAT paper's rate
 
 
 def noisy_copies(rows: Sequence[Row], seed: int) -> list[Row]:

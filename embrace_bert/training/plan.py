@@ -12,7 +12,7 @@ from embrace_bert.training.splitting import hold_out
 from embrace_bert.understanding.resolver import check_types, readable
 from perturbation_aug.errors import UserError, quoted, unknown
 from perturbation_aug.languages import ENGLISH, Language, language_of
-from perturbation_aug.noise.presets import POOL_SIZE, resolve
+from perturbation_aug.noise.presets import POOL_SIZE, after_pssat, resolve
 from perturbation_aug.rows import Row, placed, with_its_label
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Plan:
     @property
     def noise(self) -> str | None:
         """What is added on each pass. PSSAT's rows are in `generated` already."""
-        return "none" if self.recipe.noise == "pssat" else self.recipe.noise
+        return after_pssat(self.recipe.noise) or self.recipe.noise
 
 
 def _apart(given: list[Row], out_of_scope_label: str | None) -> tuple[list[Row], list[Row]]:
@@ -106,8 +106,8 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
         (row["text"] for row in rows[:POOL_SIZE]),
     )
     check_types(given, language)
-    if recipe.noise not in (None, "pssat"):
-        resolve(str(recipe.noise), (), language)  # to refuse a mistyped one now
+    if recipe.noise is not None:
+        resolve(after_pssat(recipe.noise) or str(recipe.noise), (), language)  # to refuse a mistyped one now
     offered = {slot: entry for slot, entry in readable(source.values(rows), language).items() if slot not in given}
     slots = {slot["name"] for row in rows for slot in row.get("slots", ())}
     used = {values_for(slot, offered | given) for slot in slots}

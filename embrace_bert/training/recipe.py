@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from dataset_scripts.values import GivenValues
 from embrace_bert.training.variants import VARIANTS
 from perturbation_aug.errors import UserError, unknown
+from perturbation_aug.noise.presets import after_pssat
 from perturbation_aug.rows import Json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -32,7 +33,7 @@ def check_ranges(**settings: float | None) -> None:
 
 
 def check_pssat_settings(noise: str | None, checkpoint: str | None, filter: bool) -> None:
-    if noise != "pssat" and (checkpoint or not filter):
+    if not after_pssat(noise) and (checkpoint or not filter):
         raise UserError("--checkpoint and --no-filter belong to PSSAT.\n  Add --noise pssat, or leave them out.")
 
 

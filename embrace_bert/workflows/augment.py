@@ -13,11 +13,18 @@ from embrace_bert.training.recipe import check_pssat_settings
 from embrace_bert.workflows.convert import without_columns
 from embrace_bert.workflows.parallel import in_chunks
 from perturbation_aug.errors import UserError
-from perturbation_aug.noise.presets import POOL_SIZE
+from perturbation_aug.noise.presets import POOL_SIZE, after_pssat
 from perturbation_aug.rows import Json, Row
 from perturbation_aug.transform import Augment
 
 logger = logging.getLogger(__name__)
+
+
+def _with_more_noise(reworded: list[Row], transform: Augment, num_proc: int) -> Iterator[Row]:
+    """Each row keeps the `source` of its original, and `noise` names both steps."""
+    plain = list(without_columns(reworded, ("source", "noise")))
+    for before, after in zip(reworded, in_chunks(transform.rows, plain, 50, num_proc), strict=True):
+        yield after | {"source": before["source"], "noise": f"{before['noise']}+{after['noise']}"}
 
 
 def augment(
@@ -34,21 +41,23 @@ def augment(
 ) -> Iterator[Row]:
     """Yield `copies` noisy rows for each row, without the originals. The result does not depend on `num_proc`.
 
-    `checkpoint`, `filter` and `encoder` are for `noise="pssat"`, which gives at most that many rows. Its filter
-    trains a tagger on `encoder`.
+    `checkpoint`, `filter` and `encoder` are for a noise that starts with "pssat", as "pssat+voice" does. That gives
+    at most so many rows, and its filter trains a tagger on `encoder`.
     """
     if copies < 1 or num_proc < 1:
         raise UserError("--copies and --num-proc must be at least 1.")
     check_pssat_settings(noise, checkpoint, filter)
     source = Source.of(data)
-    if noise == "pssat":
+    rows = iter(source)
+    pool = list(islice(rows, POOL_SIZE))
+    then, language = after_pssat(noise), language or source.language()
+    transform = Augment(then or noise, pool=pool, language=language, copies=1 if then else copies, seed=seed)
+    if then:
         from embrace_bert.workflows.pssat import pssat_rows
         from embrace_bert.workflows.train import train
 
-        return iter(pssat_rows(list(source), checkpoint, filter, encoder, copies, seed, train))
-    rows = iter(source)
-    pool = list(islice(rows, POOL_SIZE))
-    transform = Augment(noise, pool=pool, language=language or source.language(), copies=copies, seed=seed)
+        reworded = pssat_rows([*pool, *rows], checkpoint, filter, encoder, copies, seed, train)
+        return iter(reworded) if then == "none" else _with_more_noise(reworded, transform, num_proc)
     counted = progress("Adding noise", (row for part in (pool, rows) for row in part))
     # A larger chunk outlives the garbage collector's young generations, which costs a fifth of the time.
     return in_chunks(transform.rows, counted, 50, num_proc)

@@ -25,7 +25,7 @@ def pssat_rows(
     seed: int,
     train: Callable[..., object],
 ) -> list[Row]:
-    """Generate, then keep what a tagger trained on the originals and the candidates agrees with. `train` trains it."""
+    """Generate, then keep what a tagger agrees with. `train` trains that."""
     transform = Pssat(checkpoint, copies=copies, seed=seed)
     candidates = list(in_chunks(transform.rows, progress("Generating", rows), 256, 1))
     logger.info(
@@ -51,7 +51,9 @@ def pssat_rows(
 def _tagger(
     rows: list[Row], candidates: list[Row], encoder: str | None, seed: int, train: Callable[..., object]
 ) -> Callable[[str], Prediction]:
+    """The paper's tagger learns the candidates too. One with intents would learn each by heart, and agree with all."""
+    lessons = rows if any("label" in row for row in rows) else rows + candidates
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "tagger"
-        train(rows + candidates, folder, noise="none", encoder=encoder, seed=seed, validate=False)
+        train(lessons, folder, noise="none", encoder=encoder, seed=seed, validate=False)
         return {row["text"]: row for row in load(folder).answer(candidates)}.__getitem__

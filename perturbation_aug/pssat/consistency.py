@@ -7,6 +7,7 @@ from typing import cast
 
 from perturbation_aug.bio import from_tags, to_tags
 from perturbation_aug.errors import UserError
+from perturbation_aug.pssat.sense import Sense
 from perturbation_aug.rows import Json, Row
 from perturbation_aug.transform import tag_column
 from perturbation_aug.utterance import Utterance
@@ -39,8 +40,8 @@ class ConsistencyFilter:
     """A predicate on generated rows, for one pass in one process: `[row for row in candidates if keep(row)]`.
 
     `tagger` is any callable from a text to a row with `slots`, `label` or both. Rows that repeat one of the
-    `originals` or each other go too, and so do those with an untagged slot value. `outcomes` counts the reasons.
-    With no tagger, only repeats go.
+    `originals` or each other go too, and so do those that have an untagged slot value, lose their request, or are
+    not English that anyone would say. `outcomes` counts the reasons. With no tagger, only repeats go.
     """
 
     def __init__(self, tagger: Callable[[str], Mapping[str, Json]] | None, originals: Iterable[Row] = ()) -> None:
@@ -49,7 +50,9 @@ class ConsistencyFilter:
         self._seen: set[str] = set()
         as_value: Counter[tuple[str, ...]] = Counter()
         as_context: Counter[tuple[str, ...]] = Counter()
-        for utterance in map(_utterance, originals):
+        labelled = [(row.get("label"), _utterance(row)) for row in originals]
+        self._originals, self._sense = dict(enumerate(utterance for _, utterance in labelled)), Sense(labelled)
+        for _, utterance in labelled:
             self._seen.add(utterance.text.casefold())
             if tagger:
                 as_value.update(tuple(utterance.value(slot).lower().split()) for slot in utterance.slots)
@@ -80,4 +83,10 @@ class ConsistencyFilter:
             raise _class_numbers("label")
         if row.get("label") is not None and "label" in prediction and str(prediction["label"]) != str(row["label"]):
             return "the tagger finds another intent"
+        original = self._originals.get(row.get("source", -1))
+        is_no_request = prediction.get("declined") in ("out_of_scope", "negated")
+        if is_no_request or self._sense.loses_the_request(row.get("label"), original, utterance):
+            return "loses the request"
+        if self._originals and self._sense.is_unsayable(original, utterance):
+            return "no one would say it"
         return "kept"
