@@ -19,6 +19,7 @@ from perturbation_aug.rows import Row
 from perturbation_aug.utterance import Utterance
 
 BATCH = 32
+HIDDEN = 128  # in each direction
 UNKNOWN = 1
 
 
@@ -45,9 +46,9 @@ class BiLstmTagger(nn.Module, Predictor):
             self.words.weight.data[[self.numbers[word] for word in vectors]] = torch.stack(list(vectors.values()))
         self.letters = nn.Embedding(257, 16)
         self.spelling = nn.LSTM(16, 24, batch_first=True, bidirectional=True)
-        self.sentence = nn.LSTM(size + 48, 96, batch_first=True, bidirectional=True)
+        self.sentence = nn.LSTM(size + 48, HIDDEN, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(0.2)
-        self.classifier = nn.Linear(192, len(self.tags))
+        self.classifier = nn.Linear(2 * HIDDEN, len(self.tags))
 
     def forward(self, sentences: list[list[str]]) -> Tensor:
         sentences = [[word.lower() for word in words] or ["."] for words in sentences]

@@ -50,7 +50,7 @@ def main() -> None:
         variants, seeds, settings = GRIDS[grid]
         for trained_on, seed, variant in product(TESTS, range(seeds), variants):
             Store("embracebert_paper").once(
-                f"{grid}/{variant}/{trained_on}/{seed}", measure, variant, seed, trained_on, settings
+                f"{grid}/{variant}/{trained_on}/{seed}", settings, measure, variant, seed, trained_on, settings
             )
 
 

@@ -8,22 +8,26 @@ sets are not public, so these are our own of the same kinds.
 
 import argparse
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.bilstm_tagger import BiLstmTagger, read_vectors
-from benchmarks.store import WORK, Store, scores
+from benchmarks.bilstm_tagger import HIDDEN, BiLstmTagger, read_vectors
+from benchmarks.pssat_worth import tuned_bart
+from benchmarks.store import WORK, Store, commit, scores
 from dataset_scripts.formats import write_rows
 from embrace_bert import Source, augment, load, train
 from embrace_bert.training.recipe import DEFAULT_ENCODER
-from embrace_bert.workflows.pretrain import pretrain
 from perturbation_aug import Augment, ConsistencyFilter
 from perturbation_aug.noise.contract import Chain
+from perturbation_aug.noise.drop_words import DropWords
 from perturbation_aug.noise.homophones import Homophones
+from perturbation_aug.noise.insert_words import InsertWords
 from perturbation_aug.noise.presets import resolve
+from perturbation_aug.noise.random_chars import RandomChars
+from perturbation_aug.noise.synonyms import Synonyms
 from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT
 from perturbation_aug.rows import Row
 from perturbation_aug.utterance import Utterance
@@ -41,12 +45,19 @@ class Scale:
 
 
 SCALES = {
-    "small": Scale(800, 100, 5e-5, 200, DEFAULT_ENCODER, 150, 1),
+    "small": Scale(800, 500, 5e-5, 200, DEFAULT_ENCODER, 150, 1),
     "medium": Scale(4000, 600, 3e-5, 800, DEFAULT_ENCODER, 1500, 3),
-    "full": Scale(10**6, 9200, 1e-5, 20_000, "google-bert/bert-base-uncased", 20_000, 5),
+    "full": Scale(10**6, 9200, 1e-5, 20_000, "google-bert/bert-large-uncased", 20_000, 3),
 }
 TABLES = ("raddle-lstm", "snips-lstm", "raddle-bert")
-RULES = ("char-random", "word-del", "syn-sub", "word-insert", "hom-sub")
+RATE = 0.3  # the paper's, for every rule. The presets of the same names have their own.
+RULES = {
+    "char-random": RandomChars(RATE),
+    "word-del": DropWords(RATE),
+    "syn-sub": Synonyms(RATE),
+    "word-insert": InsertWords(RATE),
+    "hom-sub": Homophones(RATE),
+}
 METHODS = (
     "none",
     *RULES,
@@ -58,6 +69,10 @@ METHODS = (
     "no-filter",
     "no-pretraining",
 )
+
+
+def settings_of(scale: str) -> dict[str, Any]:
+    return asdict(SCALES[scale]) | {"rate": RATE, "bilstm": HIDDEN}
 
 
 @cache
@@ -90,11 +105,9 @@ def test_sets(corpus: str) -> dict[str, list[Row]]:
 
 def generated(corpus: str, scale: str, pretrained: bool) -> list[Row]:
     """One candidate for each strategy and row, before the filter."""
-    bart, path = WORK / f"bart-{scale}", WORK / f"pssat-{scale}-{corpus}-{'tuned' if pretrained else 'plain'}.jsonl"
-    if pretrained and not bart.exists():
-        pretrain("twitter", bart, steps=SCALES[scale].bart_steps, learning_rate=SCALES[scale].bart_rate)
+    size, path = SCALES[scale], WORK / f"pssat-{commit()}-{scale}-{corpus}-{'tuned' if pretrained else 'plain'}.jsonl"
     if not path.exists():
-        checkpoint = str(bart) if pretrained else DEFAULT_CHECKPOINT
+        checkpoint = tuned_bart(size.bart_steps, size.bart_rate) if pretrained else DEFAULT_CHECKPOINT
         write_rows(augment(originals(corpus, scale), "pssat", checkpoint=checkpoint, copies=2, filter=False), path)
     return list(Source(path))
 
@@ -117,6 +130,7 @@ def filtered(corpus: str, scale: str, pretrained: bool) -> list[Row]:
     # Snips is CC0, so its rows may be quoted.
     Store("pssat_paper").once(
         f"{scale}/generation/{corpus}/{'tuned' if pretrained else 'plain'}",
+        settings_of(scale),
         lambda: facts | ({"sample": sample} if corpus == "snips" else {}),
     )
     return kept
@@ -124,7 +138,8 @@ def filtered(corpus: str, scale: str, pretrained: bool) -> list[Row]:
 
 def added_rows(method: str, corpus: str, scale: str) -> list[Row]:
     if method in RULES:
-        return list(augment(originals(corpus, scale), method, copies=2))
+        rows = originals(corpus, scale)
+        return Augment(RULES[method], copies=2).rows(rows, range(len(rows)))
     if method in ("none", "augmentation", "stability"):
         return []
     if method == "no-filter":
@@ -180,9 +195,8 @@ def main() -> None:
     for table in arguments.tables:
         for seed in range(SCALES[arguments.scale].seeds):
             for method in METHODS:
-                store.once(
-                    f"{arguments.scale}/{table}/{method}/{seed}", measure, table, method, arguments.scale, seed, vectors
-                )
+                run, scale = f"{arguments.scale}/{table}/{method}/{seed}", arguments.scale
+                store.once(run, settings_of(scale), measure, table, method, scale, seed, vectors)
 
 
 if __name__ == "__main__":
