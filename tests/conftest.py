@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "embrace_bert"]
+HOSTILE = '</script><img src="http://127.0.0.1:1/x" onerror="console.error(1)">{{ 7*7 }}'
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
 
 
@@ -112,3 +113,14 @@ def joint(tmp_path_factory, encoder):
 @pytest.fixture(scope="session")
 def tagger(tmp_path_factory, encoder):
     return _trained(tmp_path_factory, encoder, ("text", "slots"))
+
+
+@pytest.fixture(scope="session")
+def exported(joint, tmp_path_factory):
+    import tiny
+
+    from embrace_bert import export
+
+    folder = tmp_path_factory.mktemp("export") / "int8"
+    assert export(joint, folder, int8=True, data=tiny.ROWS)["agreement"] > 0.95
+    return folder

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote, urlsplit
 
 COMMIT = "a" * 40
+REFUSALS = {"org/gated": (403, "GatedRepo"), "org/busy": (429, "")}
 
 
 def stand_in_hub(repositories):
@@ -32,12 +33,14 @@ def stand_in_hub(repositories):
                 unquote(urlsplit(self.path).path),
             ).groups()
             files = repositories.get(repo)
+            if repo in REFUSALS:
+                return self.reply({}, REFUSALS[repo][0], X_Error_Code=REFUSALS[repo][1])
             if files is None:
                 return self.reply({}, 404, X_Error_Code="RepoNotFound")
             if api and action == "tree":
                 return (
                     self.reply(self.entries(files, rest))
-                    if self.entries(files, rest)
+                    if self.entries(files, rest) or not rest
                     else self.reply({}, 404, X_Error_Code="EntryNotFound")
                 )
             if api:
@@ -88,8 +91,13 @@ def stand_in_hub(repositories):
                 )
             if "/commit/" in self.path:
                 files = [line["value"] for line in map(json.loads, body.splitlines()) if line["key"] == "file"]
+                for line in map(json.loads, body.splitlines()):
+                    if line["key"] == "deletedFile":
+                        del repositories[repo][line["value"]["path"]]
                 repositories[repo].update({file["path"]: base64.b64decode(file["content"]) for file in files})
                 return self.reply({"commitUrl": f"{host}/{repo}/commit/{COMMIT}", "commitOid": COMMIT})
+            if b"refuse-this-card" in body:
+                return self.reply({"errors": [{"message": "no such licence"}]}, 400)
             return self.reply([] if "paths-info" in self.path else {})
 
     return Handler

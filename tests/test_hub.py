@@ -4,9 +4,13 @@ import json
 import os
 import re
 import shutil
+import ssl
 import subprocess
+from types import SimpleNamespace
 
 import pytest
+import requests
+import torch
 from conftest import COMMAND, python
 from huggingface_hub import ModelCard
 from stand_in_hub import stand_in_hub
@@ -16,7 +20,12 @@ from transformers import pipeline
 from dataset_scripts.corpora.build import build
 from dataset_scripts.corpora.corpus import Corpus
 from dataset_scripts.corpora.download import Repository
-from embrace_bert import load, train
+from dataset_scripts.outputs import MANIFEST
+from embrace_bert import UserError, load, train
+from embrace_bert.checkpoint.cards import model_card
+from embrace_bert.checkpoint.record import RunRecord
+from perturbation_aug.errors import hub_failure
+from perturbation_aug.pretrained import loading
 
 TEXTS = [
     "Wake me up at 7:15 tomorrow.",
@@ -74,6 +83,67 @@ def test_push_publishes_nothing_by_surprise(tagger, serve, cli, tmp_path):
     assert "config.json" in repositories["org/new"]
     shutil.copy(tagger / "config.json", tmp_path)
     assert "hf upload" in cli("push", tmp_path, "org/other", status=2).err
+
+
+@pytest.fixture
+def hub(serve, tmp_path):
+    """Its repositories, and a way to run the command against it."""
+    repositories = {}
+    env = os.environ | {"HF_ENDPOINT": serve(stand_in_hub(repositories)), "HF_HOME": str(tmp_path / "home")}
+    env |= {"HF_TOKEN": "dummy", "HF_HUB_OFFLINE": "0", "HF_HUB_DISABLE_XET": "1"}
+
+    def run(*arguments, start=COMMAND):
+        return subprocess.run([*start, *arguments], env=env, capture_output=True, text=True).stderr
+
+    return repositories, run
+
+
+def test_a_push_leaves_no_mixture_and_deletes_only_its_own_files(hub, joint, exported, tmp_path):
+    (repositories, run), model = hub, shutil.copytree(joint, tmp_path / "model")
+    assert run("push", model, "org/model") == ""
+    before = dict(repositories["org/model"])
+    assert "would be mixed" in run("push", exported, "org/model") and repositories["org/model"] == before
+    manifest = json.loads(before[MANIFEST])
+    manifest["files"].append("outdated.py")
+    repositories["org/model"] |= {"notes.txt": b"mine", "outdated.py": b"", MANIFEST: json.dumps(manifest).encode()}
+    assert run("push", model, "org/model") == ""
+    assert repositories["org/model"] == before | {"notes.txt": b"mine"}
+    (model / "README.md").write_text("---\nlicense: refuse-this-card\n---\n")
+    assert "no such licence" in run("push", model, "org/model")
+
+
+def test_old_weights_are_downloaded_and_a_gated_model_names_its_terms(hub):
+    repositories, run = hub
+    repositories["org/old"] = dict.fromkeys(("config.json", "model_args.json", "pytorch_model.bin"), b"{}")
+    code = (
+        "from perturbation_aug.pretrained import model_folder; (model_folder('org/old') / 'pytorch_model.bin').stat()"
+    )
+    assert run("-c", code, start=COMMAND[:1]) == ""
+    assert "Accept its terms" in run("predict", "org/gated", "hello")
+
+
+def test_each_failure_gets_its_own_advice():
+    def wrapped(cause):
+        error = OSError("cannot find the files in the cache")
+        error.__cause__ = cause
+        return hub_failure(error)
+
+    busy = OSError()
+    busy.response = SimpleNamespace(status_code=429)
+    assert "too many requests" in wrapped(busy) and "TLS" in wrapped(ssl.SSLError())
+    assert "proxy" in wrapped(requests.exceptions.ProxyError()) and "no connection" in wrapped(ConnectionError())
+    with pytest.raises(UserError, match="GPU ran out of memory"), loading("model"):
+        raise torch.OutOfMemoryError("CUDA out of memory.")
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"), [("données.jsonl", "donnees-jsonl"), ("owner/set", "owner/set"), ("数据", "data")]
+)
+def test_a_card_has_a_valid_dataset_type_and_no_control_characters(joint, data, kind):
+    record = json.loads((joint / "training.json").read_text()) | {"data": data, "labels": {"a\x1b[2J\x00": 1}}
+    card = model_card(RunRecord(**record), "name")
+    assert ModelCard(card).data.eval_results[0].dataset_type == kind
+    assert not re.search("[\x00\x1b]", card)
 
 
 def test_the_pipeline_takes_min_score_and_top_k_and_refuses_other_keywords(joint):

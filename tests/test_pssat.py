@@ -11,9 +11,9 @@ from strategies import utterances
 from tiny import ROWS, TEXTS
 from transformers import AutoModelForSeq2SeqLM
 
-from embrace_bert import Source, UserError, evaluate
+from embrace_bert import Source, UserError, augment, evaluate
 from embrace_bert.workflows.pretrain import clean_words
-from perturbation_aug import ConsistencyFilter, Pssat
+from perturbation_aug import Augment, ConsistencyFilter, Pssat
 from perturbation_aug.pssat import infilling
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks
@@ -102,6 +102,38 @@ def test_the_filter_says_why_it_drops():
     texts = ["off to ely", "off to ely", "to rye", "@bob to ely", "rye to ely", "lost ely", "stay ely"]
     assert [keep(row(text)) for text in texts] == [True] + [False] * 6
     assert list(keep.outcomes.values()) == [1, 2, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("opening", "outcome"),
+    [
+        ("to rate", "kept"),
+        ("ricky", "loses the request"),
+        ("rate rate", "no one would say it"),
+        ("rate . .", "no one would say it"),
+    ],
+)
+def test_the_filter_drops_what_a_tagger_would_agree_with(opening, outcome):
+    def row(opening, title="the man", label="rate"):
+        slot = {"name": "title", "start": len(opening) + 1, "end": len(opening) + 1 + len(title)}
+        return {"text": f"{opening} {title}", "label": label, "slots": [slot], "source": 0}
+
+    keep = ConsistencyFilter(lambda _: row(opening), [row("rate"), row("rate", "dune"), row("play", "yes", "play")])
+    keep(row(opening))
+    assert list(keep.outcomes) == [outcome]
+
+
+def test_pssat_joins_other_noise_but_only_in_first_place(bart):
+    alone, joined = (
+        list(augment(ROWS[:20], name, checkpoint=bart, filter=False)) for name in ("pssat", "pssat+typing")
+    )
+    assert [(row["source"], row["noise"]) for row in joined] == [
+        (row["source"], f"{row['noise']}+typing") for row in alone
+    ]
+    assert [row["text"] for row in joined] != [row["text"] for row in alone]
+    for name in ("pssat", "voice+pssat"):
+        with pytest.raises(UserError, match="put it first"):
+            Augment(name)
 
 
 def test_a_gap_keeps_its_punctuation():

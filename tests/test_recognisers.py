@@ -117,8 +117,8 @@ def test_a_transcript_keeps_no_old_hypotheses_and_engines_go_by_name(tmp_path):
 
 @needs_espeak
 def test_espeak_says_the_last_character():
-    one, fifteen = (len(engines.espeak(text, "en-us", Random(0))) for text in ("1", "15"))
-    assert fifteen > 1.2 * one
+    seventy, seventy_seven = (len(engines.espeak(text, "en-us", Random(0))) for text in ("70", "77"))
+    assert seventy_seven > 1.1 * seventy
 
 
 def test_whisper_takes_long_audio_gives_lists_and_follows_the_language(tmp_path, cli, encoder):

@@ -5,14 +5,13 @@ import shutil
 import pytest
 import tiny
 import transformers
-from conftest import write_jsonl
+from conftest import HOSTILE, write_jsonl
 from playwright.sync_api import sync_playwright
 
 from embrace_bert import UserError, evaluate, load
 from embrace_bert.demo import SAMPLE
 from embrace_bert.evaluation.verdict import points
 
-HOSTILE = '</script><img src="http://127.0.0.1:1/x" onerror="console.error(1)">{{ 7*7 }}'
 HEARD = [
     {"text": "whether today", "reference": "Weather today?", "label": "weather"},
     {"text": "the whether", "reference": "the weather", "label": "weather"},
@@ -193,3 +192,9 @@ def test_column_flags_may_be_meant_for_the_training_file_alone(cli, joint, tmp_p
 
 def test_a_difference_that_rounds_to_nothing_has_no_minus_sign():
     assert [points(value) for value in (-1e-17, -0.0004, -0.004)] == ["+0.0", "+0.0", "-0.4"]
+
+
+def test_control_characters_do_not_reach_the_page(tmp_path):
+    evaluate(keyword, [*HEARD, {"text": "a\x1b[2J\x07", "label": "b\x00\x9b"}], noise=[], html=tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "\\x1b[2J" in page and not set(page) & set("\x00\x07\x1b\x9b")

@@ -61,7 +61,7 @@ def test_a_killed_run_resumes_and_gives_the_same_model(cli, encoder, tmp_path):
         "-o",
     ]
     with subprocess.Popen([*COMMAND, *arguments, tmp_path / "killed"]) as process:
-        state = tmp_path / "killed.partial" / "checkpoint-200" / "trainer_state.json"
+        state = tmp_path / "killed.partial" / "checkpoint-200" / "seal.json"
         while process.poll() is None and not (state.exists() and state.stat().st_size):
             time.sleep(0.01)
         process.kill()

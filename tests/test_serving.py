@@ -15,13 +15,6 @@ from tiny import ROWS, TEXTS
 from embrace_bert import UserError, evaluate, export, load, train
 
 
-@pytest.fixture(scope="module")
-def exported(joint, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export") / "int8"
-    assert export(joint, folder, int8=True, data=ROWS)["agreement"] > 0.95
-    return folder
-
-
 def test_int8_keeps_no_float_copy_of_the_word_embeddings(exported):
     names = [tensor.name for tensor in onnx.load(exported / "model.onnx").graph.initializer]
     assert {name.rpartition(".")[2] for name in names if "word_embeddings" in name} == {"bytes", "scale"}
@@ -146,5 +139,8 @@ def test_the_example_server(exported):
                 "call mom"
             )
             assert requests.post(address, data="{", timeout=30).status_code == 400
+            assert requests.post(address, json={"text": "call mom", "min_score": 1}, timeout=30).json()["label"] is None
+            with ThreadPoolExecutor(50) as pool:
+                assert all(pool.map(lambda text: requests.post(address, json=text, timeout=60).ok, TEXTS))
         finally:
             process.kill()

@@ -23,6 +23,7 @@ FLAGS = {
     "--language",
     "check": f"{READING} --test --json --values --language",
     "convert": f"{READING} -o --output --tags --drop --values --values-output",
+    "serve": "--host --port --wyoming-port --token --no-auth --log-utterances --values",
     "corpus": "-o --output",
     "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc --language --nbest",
     "fit-noise": f"{READING} -o --output",

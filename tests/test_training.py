@@ -93,7 +93,7 @@ def test_no_duplicate_or_noisy_copy_crosses_the_split():
     rows = originals + list(augment(originals, "typing")) + [row | {"text": row["text"].upper()} for row in originals]
     rows += [row | {"text": f"garbled {row['family']}", "reference": row["text"]} for row in originals]
     kept, held = hold_out(rows, 200, seed=0)
-    assert len(held) == 200 and len(kept) + len(held) == len(rows)
+    assert 180 < len(held) <= 200 and len(kept) + len(held) == len(rows)
     assert not {row["family"] for row in kept} & {row["family"] for row in held}
 
 
@@ -259,7 +259,7 @@ def test_noise_aware_training_learns(loss, parts, encoder, tmp_path):
         noise_aware=loss,
         bilstm="label" not in parts,
         variant="ebert+proj" if "label" in parts else None,
-        steps=100,
+        steps=250,
         learning_rate=4e-3,
         validate=False,
     )

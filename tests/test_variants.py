@@ -174,7 +174,7 @@ def test_other_encoders_learn_intents_and_slots(kind, tmp_path):
         encoder=tiny.save_encoder(tmp_path / kind, kind),
         noise="none",
         variant="ebert-attentive-noqkv+proj",  # without the n-grams, which would be right on any encoder
-        steps=120,
+        steps=300,
         learning_rate=4e-3,
         validate=False,
     )

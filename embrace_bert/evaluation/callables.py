@@ -1,4 +1,4 @@
-"""Json function from a text to an answer, behind our interface."""
+"""Any function from a text to an answer, behind our interface."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import cast
@@ -8,6 +8,8 @@ from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.prediction import Prediction
 from perturbation_aug.errors import UserError
 from perturbation_aug.rows import Json, Row
+
+RASA_DECLINES = "nlu_fallback"
 
 
 class CallablePredictor(Predictor):
@@ -62,14 +64,14 @@ def _as_prediction(text: str, reply: Json) -> Prediction:
     score: Json = reply.get("score")
     if isinstance(label, Mapping):
         label, score = _retrieval_intent(reply, label.get("name")), label.get("confidence")
-    if not {"label", "intent", "slots", "entities"} & set(reply):
-        raise UserError('it must give a label, or a dict with "label", "slots" or both.')
-    prediction = cast(
-        Prediction,
-        to_row(
-            {"text": text, "label": label, "slots": reply.get("slots", _apart(reply.get("entities")))}, ReadOptions()
-        ),
-    )
+    if not {"label", "intent", "slots", "entities", "commands"} & set(reply):
+        raise UserError('it must give a label, or a dict with "label", "slots" or "commands".')
+    record = {"text": text, "label": label, "slots": reply.get("slots", _apart(reply.get("entities")))}
+    if commands := reply.get("commands", [] if label == RASA_DECLINES else None):
+        record["commands"] = commands
+    prediction = cast(Prediction, to_row(record, ReadOptions()))
+    if commands == []:
+        prediction["commands"], prediction["declined"] = [], reply.get("declined")
     if "label" in reply or "intent" in reply:
         prediction.setdefault("label", None)
     return prediction if score is None else prediction | {"score": float(score)}

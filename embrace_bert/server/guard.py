@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import secrets
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -30,7 +31,10 @@ def as_json(content: Json, status: int = 200) -> Response:
 
 
 def error(path: str, status: int, message: str) -> Response:
-    content: Record = {"error": " ".join(message.split())}
+    """Advice about flags, which messages have for the command line, is of no use to a client."""
+    sentences = re.split(r"(?<=\.)\s+", message)
+    kept = [sentences[0], *(sentence for sentence in sentences[1:] if not re.search(r" --\w", sentence))]
+    content: Record = {"error": " ".join(kept)}
     if path == "/model/parse":
         reason = _RASA_REASONS.get(status, HTTPStatus(status).phrase.replace(" ", ""))
         content |= {"version": __version__, "status": "failure", "reason": reason, "code": status}

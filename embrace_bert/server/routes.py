@@ -31,6 +31,9 @@ class Question(BaseModel):
     def _has_text_or_rows(self) -> Self:
         if (self.rows is None) == (self.text is None and self.nbest is None):
             raise ValueError('give either "text", with "nbest" if you have one, or "rows"')
+        for number, row in enumerate(self.rows or (), 1):
+            if not isinstance(row, str) and not (isinstance(row, dict) and row.keys() & {"text", "nbest"}):
+                raise ValueError(f'row {number} of "rows" must be a text, or an object with "text"')
         return self
 
 

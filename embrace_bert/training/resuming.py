@@ -60,6 +60,10 @@ def checkpoints(folder: Path) -> list[Path]:
     return sorted(folder.glob("checkpoint-*[0-9]"), key=lambda path: -int(path.name.rpartition("-")[2]))
 
 
+def has_progress(folder: Path) -> bool:
+    return any((checkpoint / _SEAL).exists() for checkpoint in checkpoints(folder))
+
+
 def check_is_ours(folder: Path) -> None:
     if not (folder / _MARK).is_file() and (folder.is_file() or (folder.is_dir() and any(folder.iterdir()))):
         raise UserError(

@@ -115,7 +115,7 @@ def run(trainer: Trainer, job: str, description: str) -> None:
         with quiet_transformers():
             trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     except BaseException:
-        if trainer.args.should_save and not resuming.checkpoints(folder):
+        if trainer.args.should_save and not resuming.has_progress(folder):
             resuming.discard(folder)
         raise
     finally:

@@ -1,0 +1,220 @@
+"""`serve`, as a real process on loopback."""
+
+import asyncio
+import json
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+import requests
+from conftest import COMMAND, HOSTILE
+from playwright.sync_api import expect, sync_playwright
+from tiny import TEXTS
+from wyoming.asr import Transcript
+from wyoming.client import AsyncTcpClient
+from wyoming.info import Describe, Info
+from wyoming.intent import Entity, Intent, Recognize
+
+from embrace_bert import load
+from embrace_bert.server import limits
+from embrace_bert.server.rasa import parse_result
+from embrace_bert.server.wyoming_events import _as_events
+
+MOTHER = {"person": {"mother": ["mom"]}}
+# Slow clients get one second, so that the tests need not wait.
+HASTY = "import sys; from embrace_bert.server import limits; limits.SECONDS_TO_SEND = 1"
+MAIN = "from embrace_bert.cli.main import main; sys.exit(main())"
+
+
+@contextmanager
+def serving(model, *flags):
+    command = [COMMAND[0], "-c", f"{HASTY}; {MAIN}", "serve", model, "--port", "0", "--wyoming-port", "0", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            port, wyoming = (int(process.stdout.readline().rpartition(":")[2]) for _ in range(2))
+            yield SimpleNamespace(url=f"http://127.0.0.1:{port}", port=port, wyoming=wyoming, process=process)
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def server(exported, tmp_path_factory):
+    values = tmp_path_factory.mktemp("values") / "values.json"
+    values.write_text(json.dumps(MOTHER))
+    with serving(exported, "--values", values) as running:
+        yield running
+
+
+def post(server, body, path="/predict", **options):
+    return requests.post(server.url + path, data=json.dumps(body), timeout=60, **options)
+
+
+def test_fifty_clients_all_get_what_predict_gives(server, exported):
+    model = load(exported, values=MOTHER)
+    with ThreadPoolExecutor(50) as pool:
+        answers = list(pool.map(lambda text: post(server, {"text": text}).json(), TEXTS))
+    assert answers == [model.predict(text) for text in TEXTS]
+    rows = ["Call mom.", {"text": "call day", "nbest": ["call day", "call david"], "id": 7}]
+    assert post(server, {"rows": rows}).json() == {"rows": model.predict(rows)}
+
+
+def test_settings_hold_for_one_request(server):
+    def resolved(**settings):
+        return post(server, {"text": "Call mom.", **settings}).json()["slots"][0]["resolved"]
+
+    assert [resolved(values={"person": {"mum": ["mom"]}}), resolved()] == ["mum", "mother"]
+    assert post(server, {"text": "Call mom.", "min_score": 1}).json()["commands"] == []
+
+
+def test_no_request_sees_half_of_a_change(exported):
+    def change(mark):
+        values = {"city": {mark: ["Boston"]}, "person": {mark: ["mom"]}, "typo": ["a"]}
+        return requests.put(f"{server.url}/values", json=values, timeout=60).json()
+
+    def marks(_):
+        rows = post(server, {"rows": ["Call mom.", "What's the weather in Boston?"] * 5}).json()["rows"]
+        return {row["slots"][0]["resolved"] for row in rows}
+
+    with serving(exported) as server, ThreadPoolExecutor(4) as pool:
+        assert change("first") == {"replaced": ["city", "person"], "unused": ["typo"]}
+        seen = pool.map(marks, range(60))
+        for number in range(30):
+            change(str(number))
+        assert {len(each) for each in seen} == {1}
+        assert requests.put(f"{server.url}/values", json={"city": ["Ely"], "person": 7}, timeout=9).status_code == 400
+        assert marks(0) == {"29"}
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ('{"text": "a", "threshold": 1}', 400, 'no field "threshold"'),
+        ('{"text": "a", "rows": []}', 400, "either"),
+        ('{"text": "a", "min_score": NaN}', 400, '"min_score"'),
+        ('{"text": "a", "now": "soon"}', 400, "not a date"),
+        ('{"text": "a", "values": "values.json"}', 400, '"values"'),
+        ('{"rows": [{"said": "a", "heard": "b"}]}', 400, '"text"'),
+        ('{"text": "\\ud800"}', 400, ""),
+        ("[1]", 400, "JSON object"),
+        ("{", 400, "not JSON"),
+        ("[" * 50_000, 400, "body"),
+        (json.dumps({"rows": ["a"] * (limits.MOST_ROWS + 1)}), 413, '"rows"'),
+        (" " * (limits.MOST_BYTES + 1), 413, "bytes"),
+    ],
+    ids=range(12),
+)
+def test_a_refusal_is_json_and_names_no_flag(server, body, status, words):
+    response = requests.post(f"{server.url}/predict", data=body, timeout=60)
+    assert response.status_code == status and words in response.json()["error"]
+    assert not re.search(r"--\w", response.text)
+
+
+@pytest.mark.parametrize(
+    "sent", [b"POST /pre", b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"]
+)
+def test_a_slow_client_is_told_and_dropped(server, sent):
+    with socket.create_connection(("127.0.0.1", server.port), 30) as client:
+        client.sendall(sent)
+        assert client.makefile("rb").read().startswith(b"HTTP/1.1 408")
+
+
+@pytest.mark.parametrize("headers", [{"Origin": "https://example.org"}, {"Origin": "null"}, {"Host": "example.org"}])
+def test_another_site_can_neither_read_nor_change(server, headers):
+    assert post(server, {"text": "Call mom."}, headers=headers).status_code == 403
+    assert requests.put(f"{server.url}/values", json={"person": ["a"]}, headers=headers, timeout=9).status_code == 403
+
+
+def test_beyond_loopback_needs_a_token_and_wyoming_needs_the_flag(cli):
+    assert "--token" in cli("serve", "model", "--host", "0.0.0.0", status=2).err
+    assert "Wyoming" in cli("serve", "model", "--host", "0.0.0.0", "--token", "t", "--wyoming-port", 0, status=2).err
+
+
+def test_a_token_and_a_graceful_end_with_nothing_logged(exported):
+    with serving(exported, "--token", "secret") as server, ThreadPoolExecutor(1) as pool:
+        hello = {"text": "Call mom."}
+        assert post(server, hello, headers={"Authorization": "Bearer wrong"}).status_code == 401
+        assert post(server, hello, "/model/parse").json()["reason"] == "NotAuthenticated"
+        assert post(server, hello, "/model/parse?token=secret").ok
+        assert requests.get(f"{server.url}/health", timeout=9).json()["status"] == "ok"
+        assert "/values" in requests.get(f"{server.url}/openapi.json", timeout=9).json()["paths"]
+        slow = pool.submit(
+            post, server, {"rows": ["call mom " * 40] * 1000}, headers={"Authorization": "Bearer secret"}
+        )
+        time.sleep(0.4)
+        server.process.send_signal(signal.SIGTERM)
+        assert len(slow.result().json()["rows"]) == 1000
+        assert server.process.communicate(timeout=30) == ("", "") and server.process.returncode == 0
+
+
+def test_it_answers_as_rasa_does(server):
+    found = post(server, {"text": "Call mom.", "message_id": "1"}, "/model/parse").json()
+    assert found["intent"]["name"] == "make_call" and found["intent_ranking"][0] == found["intent"]
+    assert len(found["intent_ranking"]) > 2 and found["text"] == "Call mom."
+    assert [[each[key] for key in ("entity", "start", "end", "value")] for each in found["entities"]] == [
+        ["person", 5, 8, "mother"]
+    ]
+    assert post(server, {"text": "Don't call mom."}, "/model/parse").json()["intent"]["name"] == "nlu_fallback"
+
+
+def test_wyomings_own_client(server):
+    async def talk():
+        async with AsyncTcpClient("127.0.0.1", server.wyoming) as client:
+            for event in (Describe(), Recognize("Call mom."), Transcript("Call mom."), Recognize("Don't call mom.")):
+                await client.write_event(event.event())
+            return [await client.read_event() for _ in range(4)]
+
+    info, intent, again, declined = asyncio.run(asyncio.wait_for(talk(), 60))
+    assert Info.from_event(info).intent[0].models[0].languages == ["en"]
+    assert Intent.from_event(intent) == Intent.from_event(again) == Intent("make_call", [Entity("person", "mother")])
+    assert declined.type == "not-recognized"
+    with socket.create_connection(("127.0.0.1", server.wyoming), 30) as client:
+        client.sendall(b'{"type": "recognize", "data_length": 99999999999}\n')
+        assert b"at most" in client.makefile("rb").read()
+
+
+def test_several_commands_in_both_protocols():
+    commands = [{"label": label, "score": 0.9, "slots": []} for label in ("on", "off")]
+    prediction = {"text": "", "commands": commands, "declined": None}
+    assert [event.type for event in _as_events(prediction, None)] == [
+        "intents-start",
+        "intent",
+        "intent",
+        "intents-stop",
+    ]
+    assert parse_result(prediction)["intent"]["name"] == "on+off"
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
+def test_the_page_in_a_browser(exported, tmp_path):
+    model = shutil.copytree(exported, tmp_path / "model")
+    for name in ("config.json", "commands.json"):
+        (model / name).write_text((model / name).read_text().replace('"make_call"', json.dumps(f"call{HOSTILE}")))
+    (tmp_path / "v.json").write_text(json.dumps({"person": {f"who{HOSTILE}": ["mom"]}}))
+    with serving(model, "--values", tmp_path / "v.json") as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, problems, asked = browser.new_page(viewport={"width": 360, "height": 700}, color_scheme="dark"), [], []
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(server.url)
+        page.fill("#text", "Call mom.")
+        page.keyboard.press("Enter")
+        expect(page.locator("code")).to_contain_text(f"call{HOSTILE}", timeout=30_000)
+        assert page.inner_text("mark") == f"momperson → who{HOSTILE}"
+        for key in ("Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator("li").first).to_contain_text(re.compile("Holds|Changes"), timeout=60_000)
+        page.fill("#text", f"Don't call 😀 {HOSTILE}")
+        page.keyboard.press("Enter")
+        expect(page.locator("#answer")).to_contain_text("No action (negated)", timeout=30_000)
+        assert "<" in page.inner_text(".sentence") and page.locator("#answer img, #answer script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        browser.close()
+    assert problems == [] and all(url.startswith(server.url) for url in asked)
