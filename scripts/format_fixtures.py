@@ -15,17 +15,20 @@ from dataset_scripts.corpora.build import build
 from dataset_scripts.corpora.corpus import Corpus
 from dataset_scripts.corpora.download import Repository
 from embrace_bert import export, load, train
+from embrace_bert.training import ngram_fitting
 from perturbation_aug.channel.fitting import fit_channel
 
 
 def main() -> None:
     if Path(f"{sys.argv[1]}.zip").exists():
         sys.exit("That fixture exists, and a fixture is never written again.")
-    rows = [row for row in tiny.ROWS if row["label"] in ("make_call", "set_alarm")][::8]
+    rows = [row for row in tiny.ROWS if row["label"] in ("make_call", "set_alarm")][::2]
     tiny.SIZES.update(hidden_size=8, intermediate_size=8, max_position_embeddings=128)
+    ngram_fitting._BUCKETS = ((2, 4096),)  # to keep the fixture small
     with tempfile.TemporaryDirectory() as scratch:
         folder, encoder = Path(scratch) / "stored", tiny.save_encoder(Path(scratch) / "encoder")
-        settings = {"encoder": encoder, "steps": 12, "batch_size": 2, "learning_rate": 0.02}
+        settings = {"encoder": encoder, "steps": 300, "batch_size": 8, "learning_rate": 0.02}
+        settings["values"] = {"time": "time", "person": {"mother": ["mom"], "david": ["David"]}}
         train(rows, folder / "checkpoint", **settings)
         train([{"text": row["text"], "slots": row["slots"]} for row in rows], folder / "tagger", **settings)
         export(folder / "checkpoint", folder / "export")

@@ -18,7 +18,7 @@ OPEN = {
 }
 
 
-@pytest.fixture(params=["version-1"])
+@pytest.fixture(params=["version-1", "version-2"])
 def stored(request, tmp_path):
     shutil.unpack_archive(ROOT / "tests" / "fixtures" / f"{request.param}.zip", tmp_path)
     return tmp_path
@@ -38,7 +38,7 @@ def test_every_format_opens_whole(stored):
     for name in ("checkpoint", "tagger", "export", "int8"):
         found = load(stored / name).predict(expected["rows"])
         assert [{field: row[field] for field in old} for row, old in zip(found, expected[name], strict=True)] == [
-            old | {"slots": list(corrected(old["slots"]))} for old in expected[name]
+            old if "commands" in old else old | {"slots": list(corrected(old["slots"]))} for old in expected[name]
         ]
         first = load(stored / name, values={"time": "time"}).predict("Set an alarm for 20:15.")
         assert "20:15" in [slot.get("resolved") for slot in first["slots"]]
@@ -54,3 +54,11 @@ def test_a_newer_version_is_refused_by_name(stored, kind):
     (stored / name).write_text(re.sub(rf'(\b{key}"?: )\d+', r"\g<1>99", (stored / name).read_text()))
     with pytest.raises(UserError, match=f"the {kind} .* format version 99"):
         open_it(stored)
+
+
+@pytest.mark.parametrize("stored", ["version-2"], indirect=True)
+def test_a_newer_commands_file_is_refused_by_name(stored):
+    path = stored / "export" / "commands.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 99}))
+    with pytest.raises(UserError, match=r"the commands file .* format version 99"):
+        load(stored / "export")
