@@ -1,4 +1,15 @@
-"""The figures that the two papers report, to stand beside ours."""
+"""The figures that others report, to stand beside ours. `docs/benchmark-data.md` says which rows they cover."""
+
+BARISTA = "Rhino 98.1, LUIS 90.6, Dialogflow 78.9"
+REAL = {
+    ("slurp", "transcripts"): "HerMiT 78.3, NeMo 90.1",
+    ("german", "clean"): "mBERT 94.1",
+    ("german", "whisper-base"): "mBERT 85.8",
+    ("german", "whisper-small"): "mBERT 90.9",
+    ("german", "xls-r-300m"): "mBERT 89.8",
+    ("clinc150", "typed"): "ICDA 94.8",
+    ("banking77", "typed"): "ICDA 89.8",
+}
 
 # The best model of the EmbraceBERT paper that was trained on clean text.
 BEST_INTENTS = {

@@ -19,10 +19,11 @@ from typing import Any
 
 from transformers import AutoModelForSeq2SeqLM, pipeline
 
-from benchmarks import training_speed
+from benchmarks import serving_speed, training_speed
 from benchmarks.store import WORK, Store
 from dataset_scripts.formats import write_rows
 from embrace_bert import Source, export, load, train
+from embrace_bert.demo import SAMPLE
 from embrace_bert.metrics.scoring import score
 from embrace_bert.training.recipe import DEFAULT_ENCODER
 from perturbation_aug.pretrained import model_folder
@@ -163,17 +164,32 @@ def generation() -> dict[str, Any]:
     return {"ours": len(texts) / seconds(model.fill, requests), "generate": len(texts) / seconds(plain)}
 
 
+def demo_export() -> Path:
+    """A model with slots, lists and typed values, as an application would serve."""
+    if not (FOLDER / "demo-int8").exists():
+        train(SAMPLE / "train.jsonl", FOLDER / "demo", values=SAMPLE / "values.json")
+        export(FOLDER / "demo", FOLDER / "demo-int8", int8=True)
+    return FOLDER / "demo-int8"
+
+
 def main() -> None:
+    parts: dict[str, Callable[[], dict[str, Any]]] = {
+        "noise": lambda: noise(given.peers),
+        "serving": lambda: serving(given.peers),
+        "server": lambda: serving_speed.server(demo_export(), [row["text"] for row in Source(SAMPLE / "test.jsonl")]),
+        "lists": lambda: serving_speed.long_list(demo_export(), "person"),
+        "files": files,
+        "training": lambda: training_speed.ours() | {"paper": training_speed.papers()},
+        "generation": generation,
+        "growth": growth,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), help="files and growth need the model of serving")
     parser.add_argument("--peers", required=True, help="the python of the peers' environment")
-    python, store = parser.parse_args().peers, Store("speed")
+    given = parser.parse_args()
     FOLDER.mkdir(parents=True, exist_ok=True)
-    store.once("noise", noise, python)
-    store.once("serving", serving, python)
-    store.once("files", files)
-    store.once("training", lambda: training_speed.ours() | {"paper": training_speed.papers()})
-    store.once("generation", generation)
-    store.once("growth", growth)
+    for name in given.parts:
+        Store("speed").once(name, {"cores": os.cpu_count()}, parts[name])
 
 
 if __name__ == "__main__":

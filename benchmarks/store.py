@@ -15,6 +15,7 @@ from perturbation_aug.rows import Row
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks" / "results"
 WORK = Path("runs")
+MISSING = "–"
 _CODE = ["embrace_bert", "dataset_scripts", "perturbation_aug", "benchmarks/*.py"]
 
 Result = dict[str, Any]

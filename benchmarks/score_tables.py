@@ -1,0 +1,125 @@
+"""The scores of the default model as Markdown. A run that is missing shows as a dash."""
+
+from statistics import mean
+
+from benchmarks import published
+from benchmarks.store import MISSING, Store, markdown
+
+RADDLE = ("clean", "speech", "paraphrase", "verbose", "simplify")
+METHODS = {"default": "embrace-bert", "none": "`--noise none`", "svm": "Linear SVM"}
+# A row's title, its corpus and its test set.
+SPOKEN = [
+    ("SLURP, its authors' recogniser", "slurp", "transcripts"),
+    ("German, Whisper base", "german", "whisper-base"),
+    ("German, Whisper small", "german", "whisper-small"),
+    ("German, XLS-R 300M", "german", "xls-r-300m"),
+]
+TYPED = [("German, clean text", "german", "clean"), ("SLURP, clean `dev` text", "slurp", "clean")]
+FEW_SHOT = [("CLINC150", "clinc150", "typed"), ("BANKING77", "banking77", "typed")]
+
+
+def figure(store: str, pattern: str, test: str, metric: str, bounds: bool = True) -> str:
+    """The mean over seeds, of the score and of each end of its interval."""
+    tests = [run["tests"].get(test, {}) for run in Store(store).matching(f"{pattern}/*")]
+    found = [scores[metric] for scores in tests if metric in scores]
+    if not found:
+        return MISSING
+    value, low, high = (100 * mean(column) for column in zip(*found, strict=True))
+    return f"{value:.1f} ({low:.0f}–{high:.0f})" if bounds else f"{value:.1f}"
+
+
+def real(corpus: str, test: str, metric: str, method: str = "default", bounds: bool = True) -> str:
+    return figure("real_speech", f"{corpus}/{method}", test, metric, bounds)
+
+
+def headline() -> str:
+    accepted = real("barista", "n-best", "accepted_in_commands", bounds=False)
+    rows = [["Coffee orders, Whisper base.en", "Orders accepted", accepted, MISSING, published.BARISTA]]
+    for title, corpus, test in SPOKEN:
+        ours, linear = (real(corpus, test, "accuracy", method, False) for method in ("default", "svm"))
+        rows.append([title, "Intents right", ours, linear, published.REAL[corpus, test]])
+    return markdown(["Speech and recogniser", "Measure", "embrace-bert", "Linear model", "Published"], rows)
+
+
+def barista() -> str:
+    metrics = {
+        "accepted": "Accepted",
+        "accepted_in_commands": "Accepted, from `commands`",
+        "command_accuracy": "Command accuracy",
+        "wrong_actions": "Wrong actions",
+    }
+    rows = [[test, *(real("barista", test, metric) for metric in metrics)] for test in ("best guess", "n-best")]
+    return markdown(["Given", *metrics.values()], rows)
+
+
+def real_intents() -> str:
+    rows = [
+        [
+            title,
+            *(real(corpus, test, "accuracy", method) for method in METHODS),
+            published.REAL.get((corpus, test), MISSING),
+        ]
+        for title, corpus, test in SPOKEN + TYPED + FEW_SHOT
+    ]
+    return markdown(["Intent accuracy", *METHODS.values(), "Published"], rows)
+
+
+def real_slots() -> str:
+    rows = [
+        [title, *(real(corpus, test, "slot_f1", method) for method in ("default", "none")), real(corpus, test, "names")]
+        for title, corpus, test in SPOKEN + TYPED
+    ]
+    return markdown(["Slots", "F1", "F1 with `--noise none`", "Names resolved"], rows)
+
+
+def acting() -> str:
+    metrics = {"right_intent": "Right intent", "wrong_intent": "Wrong intent", "acts_out_of_scope": "Out of scope"}
+    rows = [[title, *(real(corpus, test, metric) for metric in metrics)] for title, corpus, test in SPOKEN + FEW_SHOT]
+    return markdown(["Rows acted on", *metrics.values()], rows)
+
+
+def home() -> str:
+    outcomes = ("right", "declined", "wrong")
+    rows = [
+        [f"`{kind}`", *(str(counts[outcome]) for outcome in outcomes)]
+        for run in Store("real_speech").matching("home/default/0")
+        for kind, counts in run["tests"].items()
+    ]
+    return markdown(["Kind of probe", "Right", "Declined a request", "Wrong action"], rows)
+
+
+def synthetic_intents() -> str:
+    rows = [
+        [
+            f"{corpus.title()}, {test}",
+            *(figure("robustness", f"{corpus}/{method}", test, "accuracy") for method in ("default", "svm")),
+            str(best),
+        ]
+        for (corpus, test), best in published.BEST_INTENTS.items()
+    ]
+    return markdown(["Intent accuracy", "embrace-bert", "Linear SVM", "The paper's best"], rows)
+
+
+def raddle() -> str:
+    rows = [
+        [test, figure("robustness", "raddle/default", test, "slot_f1"), str(best)]
+        for test, best in zip(RADDLE, published.PSSAT_TABLE_5["pssat"], strict=True)
+    ]
+    return markdown(["RADDLE slot F1", "embrace-bert", "PSSAT on BERT-large"], rows)
+
+
+def pssat_worth() -> str:
+    rows = []
+    for run in Store("pssat_worth").matching("*"):
+        for name, found in run["tests"].items():
+            test, metric = name.split("/")
+            gain, low, high = (100 * value for value in found["gain"])
+            rows.append(
+                [
+                    f"{run['run'].upper()}, {test}, {'intents' if metric == 'accuracy' else 'slot F1'}",
+                    *(f"{100 * found[noise]:.1f}" for noise in ("voice", "pssat+voice")),
+                    f"{gain:+.1f} ({low:+.1f} to {high:+.1f})",
+                    ", ".join(f"{100 * each:+.1f}" for each in found["gain_by_seed"]),
+                ]
+            )
+    return markdown(["Test set", "`voice`", "`pssat+voice`", "Gain", "For each seed"], rows)
