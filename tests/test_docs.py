@@ -16,7 +16,8 @@ from tiny import ROWS, TEXTS
 from benchmarks import tables
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.demo import SAMPLE
-from embrace_bert.training.recipe import DEFAULT_ENCODER, Recipe
+from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, Recipe
+from scripts import reference
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need an installer, a Hub, hours or several GPUs. test_hub, test_serving and test_scale run their like.
@@ -25,6 +26,7 @@ NOT_RUN = (
     "pip ",
     "embrace-bert push",
     "curl ",
+    "embrace-bert serve",
     "python examples/serve.py",
     "python -m ",
     ".venv",
@@ -34,7 +36,7 @@ NOT_RUN = (
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, encoder, bart, joint):
-    for name, folder in ((DEFAULT_ENCODER, encoder), ("facebook/bart-base", bart)):
+    for name, folder in ((DEFAULT_ENCODER, encoder), (MULTILINGUAL_ENCODER, encoder), ("facebook/bart-base", bart)):
         cached = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
         shutil.copytree(folder, cached / "snapshots" / ("a" * 40))
         (cached / "refs").mkdir()
@@ -47,6 +49,7 @@ def project(tmp_path_factory, encoder, bart, joint):
     (folder / "logs.jsonl").write_text("".join((SAMPLE / "test.jsonl").read_text().splitlines(keepends=True)[::10]))
     (folder / "calls.txt").write_text("\n".join(TEXTS))
     shutil.copytree(joint, folder / "my-model")
+    (folder / "values.yaml").write_text("time: time\nperson: [Mom, David]\n")
     (folder / "examples").symlink_to(ROOT / "examples")
     return folder
 
@@ -60,6 +63,8 @@ def test_every_code_block_runs(page, project, cli, tmp_path, monkeypatch):
     monkeypatch.setattr(Recipe, "steps_for", lambda *arguments: 20)
     names = {"__name__": "docs"}
     monkeypatch.setitem(sys.modules, "docs", type(sys)("docs"))
+    for block, name in re.findall(r"```yaml\n(# (\S+)\n.*?)```", page.read_text(), re.S):
+        Path(name).write_text(block)
     for language, block in re.findall(r"```(sh|python)\n(.*?)```", page.read_text(), re.S):
         if language == "python":
             exec(block, names)
@@ -85,3 +90,7 @@ def test_links_lead_somewhere_and_tables_match_the_results(page):
                 for title in re.findall(r"(?m)^#+ (.*)", linked.read_text())
             ]
     assert tables.filled(page.read_text()) == page.read_text()
+
+
+def test_the_reference_matches_the_code():
+    assert reference.PAGE.read_text() == reference.page(), "run: python -m scripts.reference"

@@ -20,7 +20,7 @@ from perturbation_aug.rows import Json, Row
 
 
 def add_to(commands: Commands) -> ArgumentParser:
-    command = new_command(commands, "predict", "find the intent and slots of texts, a file, or standard input")
+    command = new_command(commands, "predict", "turn texts, a file, or standard input into commands")
     command.add_argument("model", metavar="MODEL", help=MODEL)
     command.add_argument(
         "texts", metavar="TEXT", nargs="*", help="with none and no --input, each line of standard input"
