@@ -114,7 +114,7 @@ CORPORA = {
     "barista": ("real-speech/barista/train.jsonl", "real-speech/barista/values.json", barista, ["default"]),
     "slurp": ("real-speech/slurp/train.jsonl.gz", None, slurp, METHODS),
     "german": (None, None, in_german, METHODS),
-    "clinc150": ("few-shot/clinc150/train.jsonl.gz", None, few_shot("clinc150"), ["default", "svm"]),
+    "clinc150": ("few-shot/clinc150/train.jsonl.gz", None, few_shot("clinc150"), METHODS),
     "banking77": ("few-shot/banking77/train.jsonl.gz", None, few_shot("banking77"), ["default", "svm"]),
     "home": ("home/train.jsonl", "home/values.json", home, ["default"]),
 }

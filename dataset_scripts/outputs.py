@@ -72,6 +72,8 @@ def whole_file(output: Path) -> Iterator[Path]:
 
 def check_folder(output: Path, kind: str) -> None:
     """Fail now where `output` cannot be written, or holds anything but an earlier output of this kind."""
+    if os.path.ismount(output):
+        raise UserError(f"{output} is a mount point, which cannot be replaced whole.\n  Name a folder inside it.")
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         try:
             ours = json.loads((output / MANIFEST).read_text(encoding="utf-8"))["kind"] == kind

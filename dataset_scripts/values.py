@@ -4,9 +4,11 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import Path
 
 from perturbation_aug.errors import UserError, unknown
+from perturbation_aug.languages import CODES, get_language
 from perturbation_aug.languages.typed import READERS
 from perturbation_aug.rows import Json, Row
 
@@ -94,6 +96,16 @@ def add_names(entries: Entries, key: object, names: Iterable[object]) -> None:
         entries[str(key)] = list(dict.fromkeys([*entries.get(str(key), ()), *usable]))
 
 
+def _stands_for_a_type(key: str, words: str) -> bool:
+    """As "19:45" does for "quarter to eight". But "1042" for "Bob" is an id in a list."""
+    if any(map(str.isalpha, key)):
+        return False
+    readings = (
+        get_language(code).read(kind, words, date.today()) for code in CODES for kind in get_language(code).types
+    )
+    return not key.isdigit() or any(reading is not None for reading in readings)
+
+
 def offered_values(stated: Values, rows: Iterable[Row]) -> Values:
     """What a project states, with what its rows add.
 
@@ -106,8 +118,7 @@ def offered_values(stated: Values, rows: Iterable[Row]) -> Values:
         for slot in row.get("slots") or ():
             if "start" in slot and not isinstance(stated.get(values_for(slot["name"], stated) or ""), str):
                 words, key = row["text"][slot["start"] : slot["end"]], slot.get("resolved", slot.get("value"))
-                # A value with no letter, such as "19:45", stands for a type and not for an entry of a list.
-                if isinstance(key, str) and any(map(str.isalpha, key)):
+                if isinstance(key, str) and not _stands_for_a_type(key, words):
                     names = [words] if "resolved" in slot else [key, words]
                     add_names(lists.setdefault(values_for(slot["name"], stated) or slot["name"], {}), key, names)
                 else:

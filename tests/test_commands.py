@@ -8,11 +8,14 @@ from conftest import write_jsonl
 
 from embrace_bert import Source, evaluate, load
 from embrace_bert.training.thresholds import prototypes
+from embrace_bert.understanding.hypotheses import best_reading
 from embrace_bert.understanding.interpreter import Heard, Interpreter
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.negation import is_negated, outside_slots
 from embrace_bert.understanding.prediction import described
+from embrace_bert.understanding.reading import Reading
 from embrace_bert.understanding.resolver import Resolver
+from embrace_bert.understanding.splitting import one_for_each
 from perturbation_aug.languages import ENGLISH, get_language
 
 DEVICES = {"lamp": "lamp", "fan": "fan", "salt and pepper light": "mill", "gizmo": None}
@@ -47,6 +50,10 @@ def understand(text, **settings):
         ("turn on the lamp and switch off the fan", ["on device=lamp", "off device=fan"]),
         ("turn off the lamp and the fan", ["off device=lamp", "off device=fan"]),
         ("turn on the salt and pepper light", ["on device=mill"]),
+        (
+            "turn on the lamp and turn off the lamp and turn on the lamp",
+            [f"{way} device=lamp" for way in ("on", "off", "on")],
+        ),
         ("why not turn on the lamp", ["on device=lamp"]),
     ],
 )
@@ -63,6 +70,9 @@ def test_requests_become_commands_whose_slots_point_into_the_text(text, commands
     [
         ("don't turn on the lamp", "negated"),
         ("turn on the lamp, no, never mind", "negated"),
+        ("turn on the fan but the lamp", "negated"),
+        ("turn on everything except the fan", "negated"),
+        ("turn on the lamp and the fan and turn off everything", "unsure"),
         ("I bought a lamp", "out_of_scope"),
         ("[Music]", "out_of_scope"),
         ("maybe turn on the lamp", "unsure"),
@@ -75,6 +85,20 @@ def test_requests_become_commands_whose_slots_point_into_the_text(text, commands
 def test_a_decline_has_no_commands_but_keeps_the_best_guess(text, reason):
     found = understand(text)
     assert (found["commands"], found["declined"], found["label"]) == ([], reason, "on")
+
+
+def test_a_repeated_slot_that_is_not_the_object_makes_no_second_command():
+    text = "a latte with milk and cream"
+    slots = [
+        {"name": name, "start": text.index(word), "end": text.index(word) + len(word), "resolved": word}
+        for name, word in (("drink", "latte"), ("extra", "milk"), ("extra", "cream"))
+    ]
+    assert one_for_each(text, slots, IntentFacts({"drink": 1, "extra": 1}, ["drink", "extra"]), ENGLISH) is None
+
+
+def test_a_hypothesis_that_was_cut_off_does_not_remove_a_slot():
+    first = Reading([{"name": "area", "start": 18, "end": 24, "value": "garage", "resolved": None}], -2.5)
+    assert best_reading(["lights off in the garage", "lights off"], [first, Reading([], 0.0)], ENGLISH) == first
 
 
 def test_a_threshold_replaces_the_stored_one():

@@ -171,6 +171,22 @@ def test_rasa_synonyms_lookups_and_values_become_lists(tmp_path):
     }
 
 
+def test_digits_are_an_id_for_a_name_and_a_number_for_a_number(tmp_path):
+    (tmp_path / "a.mdm.yml").write_text(
+        "nlu:\n- intent: go\n  examples: |\n    - [two](people:2) in [economy](cabin:2)\n"
+    )
+    source = Source(tmp_path / "a.mdm.yml")
+    assert source.values(source) == {"people": "number", "cabin": {"2": ["2", "economy"]}}
+    rows = Source([{"text": "bob", "slots": [{"name": "who", "start": 0, "end": 3, "resolved": "1042"}]}])
+    assert rows.values(rows) == {"who": {"1042": ["bob"]}}
+
+
+def test_a_slot_with_a_role_can_be_free_and_a_set_is_no_list():
+    assert RESOLVER.of("area.from") and not RESOLVER.without(["area.from"]).of("area.from")
+    with pytest.raises(UserError, match="set"):
+        RESOLVER.with_values({"area": {"attic": {"loft", "attic"}}})
+
+
 def test_a_swapped_value_takes_its_old_meaning_with_it():
     rows = [
         {"text": f"to {words}", "slots": [{"name": "city", "start": 3, "end": 6, "value": city, "resolved": city}]}

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 import yaml
@@ -15,6 +16,7 @@ from dataset_scripts.projects.project import Project, laid_out_as
 from dataset_scripts.rows import Located
 from dataset_scripts.values import Entries, add_names
 from perturbation_aug.errors import UserError, quoted
+from perturbation_aug.languages import CODES, get_language
 from perturbation_aug.rows import Json
 
 KINDS = ("intent", "synonym", "lookup", "regex")
@@ -28,8 +30,12 @@ _SIGNS = {
 logger = logging.getLogger(__name__)
 
 
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def is_nlu_file(path: Path, encoding: str | None) -> bool:
-    sign = _SIGNS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+    sign = _SIGNS.get(_suffix(path))
     return bool(sign and path.is_file() and holds(path, sign, encoding))
 
 
@@ -157,13 +163,16 @@ class _Reader:
         for entity, words, value in said:
             key = str(value or canonical.get(words.casefold(), words))
             add_names(lists.setdefault(entity, {}), key, [key, words, *self.synonyms.get(key, ())])
-        return Project(
-            self.records,
-            {
-                entity: "number" if all(map(str.isdigit, entries)) and entity not in self.lookups else entries
-                for entity, entries in lists.items()
-            },
-        )
+        numbers = {entity for entity, entries in lists.items() if entity not in self.lookups and _are_numbers(entries)}
+        return Project(self.records, {entity: "number" if entity in numbers else lists[entity] for entity in lists})
+
+
+def _are_numbers(entries: Entries) -> bool:
+    """As when "two" has the value 2, and not as when "economy" has the id 2."""
+    said = [name for names in entries.values() for name in names]
+    return all(map(str.isdigit, entries)) and any(
+        all(get_language(code).read("number", name, date.today()) is not None for name in said) for code in CODES
+    )
 
 
 def _examples(node: yaml.Node, path: Path) -> Iterator[tuple[int, str]]:
@@ -189,10 +198,10 @@ def _examples(node: yaml.Node, path: Path) -> Iterator[tuple[int, str]]:
 def read(paths: list[Path], encoding: str | None) -> Project:
     reader = _Reader(encoding)
     for path in paths:
-        if ".json" in path.name.lower():
+        if _suffix(path) == ".json":
             with laid_out_as(path, "Rasa's JSON"):
                 reader.read_json(path, yaml_files.read_tree(path, encoding))
-        elif ".md" in path.name.lower():
+        elif _suffix(path) == ".md":
             reader.read_markdown(path)
         else:
             reader.read_yaml(path)

@@ -31,7 +31,8 @@ from perturbation_aug.rows import Record, Row
 from perturbation_aug.transform import generator
 from perturbation_aug.utterance import Utterance
 
-# An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run.
+# An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run. Each row gets
+# enough copies to make the first number of rows, within the other three bounds.
 NGRAM_ROWS, LEAST_NGRAM_COPIES, MOST_NGRAM_COPIES, MOST_NGRAM_ROWS = 4000, 4, 40, 70_000
 LEAST_CLASSIFIER_ROWS = 600  # noisy copies make up the number
 VALIDATION_COPIES, MOST_VALIDATION_ROWS = 8, 500

@@ -13,8 +13,8 @@ from embrace_bert.understanding.knowledge import Knowledge
 from perturbation_aug.rows import Row
 
 ROWS_FOR_EACH_PROTOTYPE = 3
-# The evidence at which "in scope" is as likely as not lies below this share of held-out requests, and within these
-# bounds: rows from templates are more alike than what people will say.
+# "In scope" has a probability of one half at this quantile of the held-out rows' evidence. That is kept within bounds,
+# because rows from templates are more alike than what people will say.
 DOUBTED_SHARE, LOWEST_EVIDENCE, USUAL_EVIDENCE, HIGHEST_EVIDENCE = 0.03, 4.0, 7.0, 9.0
 # The threshold is the highest that gives up no more than this share of the held-out rows that are answered rightly.
 GIVEN_UP, LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.04, 0.25, 0.6

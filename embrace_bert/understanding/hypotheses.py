@@ -25,7 +25,11 @@ def best_reading(texts: Sequence[str], readings: Sequence[Reading], language: La
             break
         spans = tuple(Slot(slot["name"], slot["start"], slot["end"]) for slot in reading.slots)
         carried = carry_slots(Utterance(texts[at], spans), texts[0], language).slots
-        if len(carried) == len(spans):  # or it has a slot of which the best guess shows no trace
+        # A slot of which the best guess shows no trace may be invented, and one that is missing may have been cut off.
+        covers = all(
+            any(start < slot["end"] and slot["start"] < end for _, start, end in carried) for slot in readings[0].slots
+        )
+        if len(carried) == len(spans) and (covers or len(spans) >= len(readings[0].slots)):
             places = [tidy(texts[0], start, end) or (start, end) for _, start, end in carried]
             slots = [
                 slot | {"start": start, "end": end, "value": texts[0][start:end]}

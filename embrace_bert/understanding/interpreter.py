@@ -4,17 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
+from dataset_scripts.values import values_for
 from embrace_bert.understanding import scope
 from embrace_bert.understanding.hypotheses import best_reading
 from embrace_bert.understanding.judging import NEGATED, OUT_OF_SCOPE, UNSURE, Judge, Request, Verdict
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
+from embrace_bert.understanding.lists import NameIndex
 from embrace_bert.understanding.negation import is_negated, outside_slots
 from embrace_bert.understanding.prediction import Prediction, meaning_of
 from embrace_bert.understanding.reading import Reader
 from embrace_bert.understanding.resolver import Resolver
-from embrace_bert.understanding.splitting import find_cuts, ways_to_cut
+from embrace_bert.understanding.splitting import MOST_CUTS, find_cuts, goes_on, ways_to_cut
 from embrace_bert.understanding.stretches import Tagged
 from perturbation_aug.rows import Command, Span
 
@@ -88,9 +91,8 @@ class Interpreter:
             again = hear(familiar)
             if again.prediction.get("label") == label:
                 in_scope, confidence = max(in_scope, self._in_scope(again)), max(confidence, again.prediction["score"])
-        return Request(
-            text, label, slots, confidence, in_scope, CUT_AT_CONJUNCTION if heard.several is None else heard.several
-        )
+        several = CUT_AT_CONJUNCTION if heard.several is None else heard.several  # with no head, try conjunctions alone
+        return Request(text, label, slots, confidence, in_scope, several)
 
     def _in_scope(self, heard: Heard) -> float:
         return (
@@ -101,9 +103,8 @@ class Interpreter:
 
     def _is_mostly_names(self, text: str, slots: Sequence[Span], facts: IntentFacts | None) -> bool:
         """Several of the user's own names and little else make a request, even if its opening was misheard."""
-        named = [
-            slot for slot in slots if isinstance(self.knowledge.values.get(slot["name"]), dict) and slot.get("resolved")
-        ]
+        listed = [slot for slot in slots if isinstance(self.resolver.of(slot["name"]), NameIndex)]
+        named = [slot for slot in listed if slot.get("resolved") is not None]
         if facts is None or len(named) < 2 or sum(len(slot["value"]) for slot in named) < MOSTLY * len(text):
             return False
         said = self.resolver.language.say(text).split()
@@ -111,7 +112,7 @@ class Interpreter:
 
     def _with_familiar_names(self, text: str, slots: Sequence[Span]) -> str:
         for slot in reversed(slots):
-            entries = self.knowledge.values.get(slot["name"])
+            entries = self.knowledge.values.get(values_for(slot["name"], self.knowledge.values) or "")
             if isinstance(entries, dict) and entries and (slot.get("resolved") is not None or "alternatives" in slot):
                 own = entries.get(str(slot["resolved"]), [slot["value"]])[0]
                 name = own if own.casefold() != slot["value"].casefold() else next(iter(entries.values()))[0]
@@ -119,25 +120,25 @@ class Interpreter:
         return text
 
     def _verdict(self, request: Request, truncated: bool, hear: Hear) -> Verdict:
-        language, known = self.resolver.language, self.knowledge
         if scope.says_nothing(request.text):
             return Verdict([], OUT_OF_SCOPE)
-        plain = outside_slots(request.text, (slot for slot in request.slots if slot.get("resolved", "") is not None))
-        if is_negated(plain, self._facts(request.label), known.negation_is_common, language):
+        if self._is_negated(request):
             return Verdict([], NEGATED)
         if truncated:  # the rest may take it back, or ask for more
             return Verdict([], UNSURE)
         whole = self._judge(request)
-        if len(whole.commands) > 1:
+        if len(whole.commands) > 1 and not goes_on(request.text, request.slots, self.resolver.language):
             return whole
         return self._several(request, bool(whole.commands), hear) or whole
 
+    def _is_negated(self, request: Request) -> bool:
+        plain = outside_slots(request.text, (slot for slot in request.slots if slot.get("resolved", "") is not None))
+        return is_negated(plain, self._facts(request.label), self.knowledge.negation_is_common, self.resolver.language)
+
     def _several(self, whole: Request, makes_sense: bool, hear: Hear) -> Verdict | None:
         """The commands of the parts if each has some, or a decline where a split is in doubt. None for one request."""
-        text, several = (
-            whole.text,
-            whole.several if makes_sense or not whole.slots else max(whole.several, CUT_AT_CONJUNCTION),
-        )
+        text = whole.text
+        several = whole.several if makes_sense or not whole.slots else max(whole.several, CUT_AT_CONJUNCTION)
         cuts = find_cuts(text, whole.slots, self.resolver.language)
         cuts = [cut for cut in cuts if several >= (CUT_AT_CONJUNCTION if cut.has_conjunction else CUT_AT_MARK)]
 
@@ -148,9 +149,9 @@ class Interpreter:
         for parts in ways_to_cut(text, cuts):
             if all(part(*place).commands for place in parts):
                 commands = [command for place in parts for command in part(*place).commands]
-                distinct = list({meaning_of(command): command for command in commands}.values())
+                distinct = [next(repeats) for _, repeats in groupby(commands, meaning_of)]
                 return Verdict(distinct) if len(distinct) > 1 else None
-        for cut in (cut for cut in cuts[:4] if cut.has_conjunction):
+        for cut in [cut for cut in cuts if cut.has_conjunction][:MOST_CUTS]:
             sides = [part(0, cut.start), part(cut.end, len(text))]
             asked = [side for side in sides if side.declined != OUT_OF_SCOPE]
             others = [command for side in asked for command in side.commands if command["label"] != whole.label]
@@ -183,7 +184,10 @@ class Interpreter:
                 and all("resolved" in slot and slot["start"] >= len(lead) for slot in request.slots)
             ):
                 return Verdict([], UNSURE if request.slots else OUT_OF_SCOPE)
-        verdict = self._judge(request)
+        verdict = Verdict([], NEGATED) if self._is_negated(request) else self._judge(request)
+        is_joined = any(cut.has_conjunction for cut in find_cuts(request.text, request.slots, language))
+        if len(verdict.commands) == 1 and is_joined and request.several >= CUT_AT_MARK:
+            return Verdict([], UNSURE)  # it still holds several requests
         for slot in (slot for command in verdict.commands for slot in command["slots"]):
             slot["start"], slot["end"] = slot["start"] + start - len(lead), slot["end"] + start - len(lead)
         return verdict

@@ -7,7 +7,7 @@ from embrace_bert.understanding.knowledge import IntentFacts
 from perturbation_aug.languages import Language
 from perturbation_aug.rows import Span
 
-PROHIBITION, WITHDRAWAL, OTHER = "prohibition", "withdrawal", "other"
+PROHIBITION, WITHDRAWAL, EXCEPTION, OTHER = "prohibition", "withdrawal", "exception", "other"
 READ = 400  # characters at each end of a text
 
 
@@ -25,7 +25,8 @@ def kind_of_negation(plain: str, language: Language) -> str | None:
     words = language.words
     for pattern in words["harmless"]:
         plain = re.sub(pattern, "0", plain)
-    for kind, patterns in ((WITHDRAWAL, words["withdrawals"]), (PROHIBITION, words["prohibitions"])):
+    kinds = {WITHDRAWAL: words["withdrawals"], PROHIBITION: words["prohibitions"], EXCEPTION: words["exceptions"]}
+    for kind, patterns in kinds.items():
         if any(re.search(pattern, plain) for pattern in patterns):
             return kind
     return OTHER if any(map(language.negates, re.findall(r"[\w']+", plain))) else None
@@ -42,4 +43,4 @@ def is_negated(plain: str, facts: IntentFacts | None, negation_is_common: bool, 
     if facts is None or not ({kind} if kind != OTHER else {OTHER, PROHIBITION}) & set(facts.negations):
         return True
     # "Don't wake me" may be an example of cancelling an alarm, but "don't cancel the alarm" still forbids it.
-    return kind != OTHER and not set(facts.plain_openers).isdisjoint(content_words(plain, language))
+    return kind not in (OTHER, EXCEPTION) and not set(facts.plain_openers).isdisjoint(content_words(plain, language))

@@ -23,10 +23,7 @@ MOST_TRIED, MOST_TRIED_IN_LONG_LIST, FURTHEST_BEHIND = 16, 5, 11.0
 
 
 class Reading(NamedTuple):
-    """`gains` says for each slot how much better the reading is with it than without."""
-
     slots: list[Span]
-    gains: list[float]
     score: float
 
 
@@ -47,7 +44,7 @@ class Reader:
     def read(self, tagged: Tagged, allowed: Collection[str] | None) -> Reading:
         """`allowed` are the slots that the intent is known to take. The tagger's own slots are always considered."""
         if not tagged.units:
-            return Reading([], [], 0.0)
+            return Reading([], 0.0)
         scores = StretchScores(tagged)
         ending: dict[int, list[_Stretch]] = defaultdict(list)
         for number, name in enumerate(self.slot_names):
@@ -58,7 +55,7 @@ class Reader:
             options = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
             best.append(max([best[-1], *options], key=lambda option: option[0]))
         gain, chosen = best[-1]
-        return Reading([each.slot for each in chosen], [each.gain for each in chosen], gain + scores.without_slots)
+        return Reading([each.slot for each in chosen], gain + scores.without_slots)
 
     def _stretches(self, scores: StretchScores, number: int, may_add: bool) -> Iterator[_Stretch]:
         tagged, name = scores.tagged, self.slot_names[number]

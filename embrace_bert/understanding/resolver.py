@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from dataset_scripts.values import GivenValues, Values, read_values, values_for
 from embrace_bert.understanding.lists import NameIndex, is_tie
@@ -29,25 +29,26 @@ class Resolution(NamedTuple):
 
 @dataclass(frozen=True)
 class Resolver:
-    """`slots` holds a type's name or an index for each entry of the values."""
+    """`slots` holds a type's name or an index for each entry of the values. `free` slots are not resolved."""
 
     language: Language
     slots: Mapping[str, str | NameIndex] = field(default_factory=dict)
+    free: Collection[str] = ()
 
     def with_values(self, values: GivenValues) -> "Resolver":
         """These replace the entries of the slots that they name. A list seen lately is not indexed again."""
         given = values if isinstance(values, Mapping) else read_values(values)
         built = {
-            str(slot): _built(json.dumps({str(slot): entry}, default=repr), self.language)
+            str(slot): _built(json.dumps({str(slot): entry}, default=_refuse), self.language)
             for slot, entry in given.items()
         }
         return Resolver(self.language, {**self.slots, **built})
 
     def without(self, slots: Collection[str]) -> "Resolver":
-        return Resolver(self.language, {name: kind for name, kind in self.slots.items() if name not in slots})
+        return Resolver(self.language, self.slots, slots)
 
     def of(self, slot: str) -> str | NameIndex | None:
-        return self.slots.get(values_for(slot, self.slots) or "")
+        return None if slot in self.free else self.slots.get(values_for(slot, self.slots) or "")
 
     def resolve(self, slot: str, words: str, today: date) -> Resolution:
         kind = self.of(slot)
@@ -75,6 +76,10 @@ def check_types(values: Values, language: Language) -> None:
                 f'the slot "{slot}" has the type {kind}, which cannot be read in the language "{language.code}".\n'
                 f"  Give it a list, or leave it out. The types here: {', '.join(language.types) or 'none'}."
             )
+
+
+def _refuse(given: object) -> NoReturn:
+    raise UserError(f"the values hold a {type(given).__name__}.\n  Give only texts, in lists and dicts.")
 
 
 @lru_cache(maxsize=32)

@@ -45,6 +45,12 @@ def ways_to_cut(text: str, cuts: Sequence[Cut]) -> Iterator[list[tuple[int, int]
             yield list(zip([0, *(cut.end for cut in chosen)], [*(cut.start for cut in chosen), len(text)], strict=True))
 
 
+def goes_on(text: str, slots: Sequence[Span], language: Language) -> bool:
+    """Whether a conjunction stands before the first slot or after the last, where another request may be."""
+    conjunctions = [cut for cut in find_cuts(text, slots, language) if cut.has_conjunction]
+    return any(cut.end <= slots[0]["start"] or cut.start >= slots[-1]["end"] for cut in conjunctions)
+
+
 def repeated(slots: Sequence[Span], facts: IntentFacts | None) -> list[str]:
     """The slots that occur twice or more, though they never do in this intent's training rows."""
     counts = Counter(slot["name"] for slot in slots)
@@ -67,7 +73,7 @@ def one_for_each(text: str, slots: Sequence[Span], facts: IntentFacts, language:
     """
     name, *others = repeated(slots, facts)
     items = [slot for slot in slots if slot["name"] == name]
-    is_the_object = name in facts.lone_slots or not facts.lone_slots
+    is_the_object = name in facts.lone_slots if facts.lone_slots else facts.required_slots == [name]
     if others or not is_the_object or not all("resolved" in slot for slot in items):
         return None
     if not all(are_joined(text, left, right, language) for left, right in pairwise(items)):

@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import nullcontext
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,8 @@ class TrainingJob:
 
         self.model, self.tokenizer = new_model(plan, encoder)
         if after_pssat(recipe.noise):
-            generated = pssat_rows(plan.kept, recipe.checkpoint, recipe.filter, recipe.encoder, 2, recipe.seed, train)
+            alike = partial(train, device=recipe.device, language=recipe.language)
+            generated = pssat_rows(plan.kept, recipe.checkpoint, recipe.filter, recipe.encoder, 2, recipe.seed, alike)
             self._plan = replace(plan, generated=tuple(generated))
 
     def arguments(self, **changes: Json) -> Record:

@@ -35,11 +35,12 @@ class Words(TypedDict):
     function_words: list[str]
     fillers: list[str]
     negations: list[str]
-    # Patterns, on text in lower case with no marks but commas: for "do not do this", for "forget what I said", and for
-    # phrases whose negation forbids nothing.
+    # Patterns, on text in lower case with no marks but commas: for "do not do this", for "forget what I said", for
+    # phrases whose negation forbids nothing, and for "all but this one". A slot stands as "0" in that text.
     prohibitions: list[str]
     withdrawals: list[str]
     harmless: list[str]
+    exceptions: list[str]
     # What joins two requests, what may stand before a name, and what may stand before or after a request.
     conjunctions: list[str]
     determiners: list[str]
