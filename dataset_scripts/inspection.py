@@ -67,7 +67,7 @@ def inspect_rows(rows: Iterable[Located], held_out: Iterable[Iterable[Located]])
         if earlier is not None and label is not None and earlier != label:
             conflicts[key].update((earlier, label))
         for kind, applies in (
-            ("duplicates", key in first_labels),
+            ("duplicates", key in first_labels and "template" not in row),
             ("empty", not text.strip()),
             ("unlabelled", label is None),
             ("too_long", too_long(text)),

@@ -52,7 +52,8 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
     except Exception as error:  # the Hub's errors and its HTTP client's share no base class
         if isinstance(error, OSError) and error.errno and error.filename:
             raise
-        raise UserError(f'"{name}" is not a folder here or in the cache, and {hub_failure(error)}') from None
+        hint = "" if "/" in name else " If you meant a folder, check its path."
+        raise UserError(f'"{name}" is not a folder here or in the cache, and {hub_failure(error)}{hint}') from None
     return path
 
 

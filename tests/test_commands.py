@@ -15,6 +15,7 @@ from embrace_bert.understanding.negation import is_negated, outside_slots
 from embrace_bert.understanding.prediction import described
 from embrace_bert.understanding.reading import Reading
 from embrace_bert.understanding.resolver import Resolver
+from embrace_bert.understanding.scope import absent_moods, is_in_mood
 from embrace_bert.understanding.splitting import one_for_each
 from perturbation_aug.languages import ENGLISH, get_language
 
@@ -22,7 +23,14 @@ DEVICES = {"lamp": "lamp", "fan": "fan", "salt and pepper light": "mill", "gizmo
 KNOWLEDGE = Knowledge(
     values={"device": {key: [name] for name, key in DEVICES.items() if key}},
     intents={
-        label: IntentFacts({"device": 1}, ["device"], ["device"], True, deciding_words=[label])
+        label: IntentFacts(
+            {"device": 1},
+            ["device"],
+            ["device"],
+            True,
+            deciding_words=[label],
+            absent_moods=["question", "past", "undoing"],
+        )
         for label in ("on", "off")
     },
 )
@@ -54,6 +62,7 @@ def understand(text, **settings):
             "turn on the lamp and turn off the lamp and turn on the lamp",
             [f"{way} device=lamp" for way in ("on", "off", "on")],
         ),
+        ("is it possible to turn on the lamp", ["on device=lamp"]),
         ("why not turn on the lamp", ["on device=lamp"]),
     ],
 )
@@ -73,6 +82,8 @@ def test_requests_become_commands_whose_slots_point_into_the_text(text, commands
         ("turn on the fan but the lamp", "negated"),
         ("turn on everything except the fan", "negated"),
         ("turn on the lamp and the fan and turn off everything", "unsure"),
+        ("Is the lamp on?", "out_of_scope"),
+        ("Tom turned on the lamp last night", "out_of_scope"),
         ("I bought a lamp", "out_of_scope"),
         ("[Music]", "out_of_scope"),
         ("maybe turn on the lamp", "unsure"),
@@ -99,6 +110,12 @@ def test_a_repeated_slot_that_is_not_the_object_makes_no_second_command():
 def test_a_hypothesis_that_was_cut_off_does_not_remove_a_slot():
     first = Reading([{"name": "area", "start": 18, "end": 24, "value": "garage", "resolved": None}], -2.5)
     assert best_reading(["lights off in the garage", "lights off"], [first, Reading([], 0.0)], ENGLISH) == first
+
+
+def test_an_intents_own_rows_say_which_moods_are_requests():
+    assert absent_moods(["turn on the 0"], ENGLISH) == ["question", "past", "undoing"]
+    assert absent_moods(["what's the weather", "stop the 0"], ENGLISH) == ["past"]
+    assert is_in_mood("ist der 0 an", absent_moods(["mach den 0 an"], get_language("de")), get_language("de"))
 
 
 def test_a_threshold_replaces_the_stored_one():

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, needs_espeak, python, write_jsonl
 from huggingface_hub.constants import HF_HUB_CACHE
-from tiny import ROWS, TEXTS
+from tiny import ROWS, TEXTS, save_whisper
 
 from benchmarks import tables
 from embrace_bert.cli.parser import build_parser
@@ -36,7 +36,12 @@ NOT_RUN = (
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, encoder, bart, joint):
-    for name, folder in ((DEFAULT_ENCODER, encoder), (MULTILINGUAL_ENCODER, encoder), ("facebook/bart-base", bart)):
+    for name, folder in (
+        (DEFAULT_ENCODER, encoder),
+        (MULTILINGUAL_ENCODER, encoder),
+        ("facebook/bart-base", bart),
+        ("openai/whisper-tiny", save_whisper(tmp_path_factory.mktemp("whisper"))),
+    ):
         cached = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
         shutil.copytree(folder, cached / "snapshots" / ("a" * 40))
         (cached / "refs").mkdir()

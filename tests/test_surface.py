@@ -2,6 +2,10 @@
 
 import inspect
 import re
+import shutil
+import zipfile
+
+from conftest import ROOT, python
 
 import embrace_bert
 import perturbation_aug
@@ -78,3 +82,15 @@ def test_the_names_and_their_signatures():
         "noise_aware_weight checkpoint filter quote_examples values device language "
         "out_of_scope_label"
     )
+
+
+def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
+    packages = ("embrace_bert", "dataset_scripts", "perturbation_aug")
+    for name in packages:
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
+    files = {path.relative_to(tmp_path).as_posix() for name in packages for path in (tmp_path / name).rglob("*.*")}
+    python("-m", "build", "--wheel", "--no-isolation", cwd=tmp_path)
+    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
+        assert files <= set(wheel.namelist())

@@ -86,6 +86,7 @@ def reading(marked):
         ("turn on the bedside lamp", [("device", "bedside lamp", "lamp")]),
         ("a [latte now](drink)", [("drink", "latte now", "latte")]),
         ("wait [an hour](wait) and a half", [("wait", "an hour and a half", 5400)]),
+        ("wait [1 hour](wait) [20 minutes](wait)", [("wait", "1 hour 20 minutes", 4800)]),
         ("turn on the [thermostat](device)", [("device", "thermostat", None)]),
         ("that is all for today", []),
     ],

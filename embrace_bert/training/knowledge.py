@@ -1,5 +1,6 @@
 """Gather from the rows what a checkpoint stores beside its weights."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -10,6 +11,7 @@ from embrace_bert.training.plan import Plan
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.negation import OTHER, content_words, kind_of_negation, outside_slots
 from embrace_bert.understanding.resolver import Resolver
+from embrace_bert.understanding.scope import absent_moods
 from perturbation_aug.languages import Language
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.presets import POOL_SIZE
@@ -23,14 +25,20 @@ COMMON_NEGATION = 0.02
 SELDOM = 0.35
 
 
+def label_as_words(label: str) -> str:
+    """A label such as "card_arrival" or "PlayMusic" is one more example of itself."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label))).lower()
+
+
 def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], language: Language) -> IntentFacts:
     annotated = [Counter(slot["name"] for slot in row["slots"]) for row in rows if "slots" in row]
     most: Counter[str] = Counter()
     for counts in annotated:
         most |= counts
     kinds, negated_words, openers = set(), set(), set()
-    for row in rows:
-        plain = outside_slots(row["text"], row.get("slots", ()))
+    plain_rows = [outside_slots(row["text"], row.get("slots", ())) for row in rows]
+    own_name = label_as_words(rows[0].get("label", ""))
+    for plain in plain_rows:
         if kind := kind_of_negation(plain, language):
             kinds.add(kind)
             negated_words.update(content_words(plain, language))
@@ -49,6 +57,7 @@ def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], langu
         deciding_words=sorted(deciding),
         negations=sorted(kinds),
         plain_openers=sorted(openers - negated_words) if kinds else [],
+        absent_moods=absent_moods([*plain_rows, own_name], language) if len(rows) >= LEAST_FOR_REQUIRED else [],
     )
 
 

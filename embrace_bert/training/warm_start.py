@@ -4,7 +4,6 @@ Embracement with equal probabilities has the mean of the tokens as its expectati
 vector. Logistic regression on that is hard to beat with few examples.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +15,7 @@ from embrace_bert.models.batching import batches_by_length, model_inputs
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training.encoding import encode
+from embrace_bert.training.knowledge import label_as_words
 from perturbation_aug.rows import Row
 
 # A classifier's `weight` and `bias`.
@@ -53,14 +53,6 @@ def some_of_each_label(rows: Sequence[Row]) -> list[Row]:
     return chosen
 
 
-def _name_as_example(label: str) -> Row:
-    """A label such as "card_arrival" or "PlayMusic" is one more example of itself."""
-    return {
-        "text": " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label))).lower(),
-        "label": label,
-    }
-
-
 def _logistic_regression(vectors: Tensor, labels: Tensor, count: int, cost: float) -> Weights:
     weight, bias = torch.zeros(count, vectors.shape[1], requires_grad=True), torch.zeros(count, requires_grad=True)
     optimizer = torch.optim.LBFGS([weight, bias], max_iter=ITERATIONS, history_size=8, line_search_fn="strong_wolfe")
@@ -82,10 +74,11 @@ def encoded_rows(
     model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, rows: Sequence[Row]
 ) -> tuple[Tensor, Tensor]:
     """The vectors and the label numbers of the rows, and then of the labels' names. A row with no label has -100."""
-    names = map(_name_as_example, model.config.label2id if model.config.has_intents else ())
+    labels = model.config.label2id if model.config.has_intents else ()
+    names: list[Row] = [{"text": label_as_words(label), "label": label} for label in labels]
     examples = encode([*rows, *names], tokenizer, model.config, with_tags=False)
-    labels = torch.tensor([example["label"] for example in examples])
-    return sentence_vectors(model, [example["input_ids"] for example in examples]), labels
+    numbers = torch.tensor([example["label"] for example in examples])
+    return sentence_vectors(model, [example["input_ids"] for example in examples]), numbers
 
 
 def fit_classifier(vectors: Tensor, labels: Tensor, cost: float) -> Weights:

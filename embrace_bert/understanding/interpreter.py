@@ -122,8 +122,8 @@ class Interpreter:
     def _verdict(self, request: Request, truncated: bool, hear: Hear) -> Verdict:
         if scope.says_nothing(request.text):
             return Verdict([], OUT_OF_SCOPE)
-        if self._is_negated(request):
-            return Verdict([], NEGATED)
+        if reason := self._not_asked(request):
+            return Verdict([], reason)
         if truncated:  # the rest may take it back, or ask for more
             return Verdict([], UNSURE)
         whole = self._judge(request)
@@ -131,9 +131,13 @@ class Interpreter:
             return whole
         return self._several(request, bool(whole.commands), hear) or whole
 
-    def _is_negated(self, request: Request) -> bool:
+    def _not_asked(self, request: Request) -> str | None:
+        """The reason to decline, where the wording names an action without asking for it."""
+        facts, language = self._facts(request.label), self.resolver.language
         plain = outside_slots(request.text, (slot for slot in request.slots if slot.get("resolved", "") is not None))
-        return is_negated(plain, self._facts(request.label), self.knowledge.negation_is_common, self.resolver.language)
+        if is_negated(plain, facts, self.knowledge.negation_is_common, language):
+            return NEGATED
+        return OUT_OF_SCOPE if facts and scope.is_in_mood(plain, facts.absent_moods, language) else None
 
     def _several(self, whole: Request, makes_sense: bool, hear: Hear) -> Verdict | None:
         """The commands of the parts if each has some, or a decline where a split is in doubt. None for one request."""
@@ -184,7 +188,8 @@ class Interpreter:
                 and all("resolved" in slot and slot["start"] >= len(lead) for slot in request.slots)
             ):
                 return Verdict([], UNSURE if request.slots else OUT_OF_SCOPE)
-        verdict = Verdict([], NEGATED) if self._is_negated(request) else self._judge(request)
+        reason = self._not_asked(request)
+        verdict = Verdict([], reason) if reason else self._judge(request)
         is_joined = any(cut.has_conjunction for cut in find_cuts(request.text, request.slots, language))
         if len(verdict.commands) == 1 and is_joined and request.several >= CUT_AT_MARK:
             return Verdict([], UNSURE)  # it still holds several requests

@@ -28,6 +28,8 @@ class IntentFacts:
     # The kinds of negation that its rows have, and the opening words that only its other rows have.
     negations: list[str] = field(default_factory=list)
     plain_openers: list[str] = field(default_factory=list)
+    # The language's moods, such as questions, that none of its rows is in.
+    absent_moods: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,20 @@ class Reader:
             options = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
             best.append(max([best[-1], *options], key=lambda option: option[0]))
         gain, chosen = best[-1]
-        return Reading([each.slot for each in chosen], gain + scores.without_slots)
+        return Reading(self._joined(tagged.text, [each.slot for each in chosen]), gain + scores.without_slots)
+
+    def _joined(self, text: str, slots: list[Span]) -> list[Span]:
+        """A tagger may cut "1 hour 20 minutes" in two, and each part is a duration by itself."""
+        kept: list[Span] = []
+        for slot in slots:
+            last = kept[-1] if kept and kept[-1]["name"] == slot["name"] else None
+            if last and self.resolver.of(slot["name"]) == "duration" and text[last["end"] : slot["start"]].isspace():
+                found = self.resolver.resolve(slot["name"], text[last["start"] : slot["end"]], self.today)
+                if found.value is not None:
+                    kept[-1] = _as_slot(slot["name"], text, (last["start"], slot["end"]), found, slot["score"])
+                    continue
+            kept.append(slot)
+        return kept
 
     def _stretches(self, scores: StretchScores, number: int, may_add: bool) -> Iterator[_Stretch]:
         tagged, name = scores.tagged, self.slot_names[number]

@@ -29,6 +29,16 @@ class Background(TypedDict):
     frames: list[str]
 
 
+class Mood(TypedDict):
+    """A way to speak of something without asking for it, as in "is the lamp on?". Both are patterns.
+
+    An intent declines a text in which `said` is found, unless the wider `shown` is found in one of its own rows.
+    """
+
+    said: str
+    shown: str
+
+
 class Words(TypedDict):
     name: str
     # The commonest small words. They tell the language, and none of them is enough to stand for a name.
@@ -41,6 +51,7 @@ class Words(TypedDict):
     withdrawals: list[str]
     harmless: list[str]
     exceptions: list[str]
+    moods: dict[str, Mood]
     # What joins two requests, what may stand before a name, and what may stand before or after a request.
     conjunctions: list[str]
     determiners: list[str]

@@ -25,5 +25,6 @@ def run(model: str, output: Path, **settings: Json) -> None:
     from embrace_bert.workflows.export import export
 
     result = export(model, output, **settings)
-    rows = "of your rows" if "data" in settings else "sample rows (--data checks your own)"
-    say(f"Wrote {output}. It agrees with the checkpoint on {result['agreement']:.1%} of {result['rows']} {rows}.")
+    rows = "of your rows" if "data" in settings else "sample rows, which may be far from yours (--data checks your own)"
+    share = f"{result['agreement']:.1%} of {result['rows']} {rows}"
+    say(f"Wrote {output}. It agrees with the checkpoint, in the label and every slot, on {share}.")

@@ -77,4 +77,6 @@ def show(record: Mapping[str, Json], output: Path) -> None:
             [f"{record['validation_rows']} validation rows", *titles.values()],
             [[names[name], *(percent(scores.get(key)) for key in titles)] for name, scores in results.items()],
         )
+    elif record["settings"]["validate"]:
+        say("There were too few rows or templates to hold any out, so there are no scores, and the threshold is 0.5.")
     say(f'Saved {output}. Try: embrace-bert predict {shlex.quote(str(output))} "your text"')
