@@ -117,6 +117,11 @@ def test_annotation_tools_and_corpora(record, tmp_path):
     assert list(map(plain, Source(write_jsonl(tmp_path / "a.jsonl", [record])))) == [ORDER]
 
 
+def test_a_slot_type_that_a_lex_bot_lacks_is_named(cli, tmp_path):
+    bot = zipped(tmp_path / "a.zip", {"bot.json": {"resource": LEX_1 | {"slotTypes": []}}})
+    assert 'lacks the slot types "cup"' in cli("convert", bot, "-o", tmp_path / "rows.jsonl").err
+
+
 def test_markup_is_pointed_out_and_read_only_when_asked(cli, tmp_path):
     (tmp_path / "a.csv").write_text("text,label\na [big](size) latte,order\n")
     assert "--markup" in cli("check", tmp_path / "a.csv").out

@@ -8,6 +8,7 @@ from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as, with_synonyms
 from dataset_scripts.projects.sampling import Template, sample
 from dataset_scripts.values import Entries
+from perturbation_aug.errors import quoted
 from perturbation_aug.rows import Json, Record
 
 # Versions 1 and 2 differ in case and underscores.
@@ -21,6 +22,8 @@ def _templates(
     label: str, utterances: Sequence[str], types: Mapping[str, str], lists: Mapping[str, Entries], place: str
 ) -> list[Template]:
     """`types` names the type of each of the intent's slots."""
+    if missing := sorted({kind for kind in types.values() if kind not in lists and not kind.startswith("AMAZON.")}):
+        logger.warning("%s lacks the slot types %s, so any words fill those slots.", place, quoted(missing))
     fillers: Record = {
         slot: lists.get(kind) or _TYPES.get(kind.removeprefix("AMAZON.").replace("_", "").lower()) or {"wildcard": True}
         for slot, kind in types.items()

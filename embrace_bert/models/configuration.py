@@ -10,6 +10,7 @@ require_version("transformers>=5.5", 'This checkpoint needs it. Run: pip install
 from transformers import AutoConfig, PreTrainedConfig  # noqa: E402
 
 from .decoding import FORMAT_VERSION, tag_names  # noqa: E402
+from .spans import tidy  # noqa: E402, F401  (older transformers load only the files that this one imports itself)
 
 PIPELINE_TASK = "intent-slots"
 

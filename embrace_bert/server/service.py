@@ -62,7 +62,7 @@ class Service:
         """The answers to a few imitated transcripts of a text, each with whether its commands are the text's."""
         predictor = self.predictor
         first = predictor.predict(text)
-        noise = Augment("voice", language=predictor.language.code if predictor.language else "en", copies=TRIES)
+        noise = Augment("modern", language=predictor.language.code if predictor.language else "en", copies=TRIES)
         texts = dict.fromkeys(row["text"] for row in noise.rows([{"text": text}], [0]) if row["text"].strip())
         others = sorted((each for each in texts if each != text), key=lambda each: _letters(each) == _letters(text))
         answers = predictor.predict(others[:MISHEARINGS])
