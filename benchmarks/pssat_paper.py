@@ -45,7 +45,7 @@ class Scale:
 
 
 SCALES = {
-    "small": Scale(800, 500, 5e-5, 200, DEFAULT_ENCODER, 150, 1),
+    "small": Scale(500, 500, 5e-5, 200, DEFAULT_ENCODER, 150, 1),
     "medium": Scale(4000, 600, 3e-5, 800, DEFAULT_ENCODER, 1500, 3),
     "full": Scale(10**6, 9200, 1e-5, 20_000, "google-bert/bert-large-uncased", 20_000, 3),
 }
