@@ -33,7 +33,8 @@ def _table(actions: list[argparse.Action]) -> str:
     for action in actions:
         value = "" if action.nargs == 0 else str(action.metavar or action.dest.upper())
         name = f"{', '.join(action.option_strings)} {value}".strip()
-        lines.append(f"| `{name}` | {action.help % vars(action)} |")
+        meaning = re.sub(r"\[[^]]*\]\([^)]*\)", r"`\g<0>`", action.help % vars(action))  # markup, not a link
+        lines.append(f"| `{name}` | {meaning} |")
     return "\n".join(lines) + "\n"
 
 

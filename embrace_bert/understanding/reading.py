@@ -4,6 +4,7 @@ Every stretch of words may be any slot. It scores the tagger's log probability p
 best set of stretches that do not overlap is found by dynamic programming.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ class Reader:
         )
         for first, stop in places:
             span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
-            if span is not None:
+            if span is not None and not (isinstance(kind, str) and _cuts_a_number(tagged.text, *span)):
                 words = tagged.text[span[0] : span[1]]
                 found = self.resolver.resolve(name, words, self.today)
                 is_small_word = words.lower() in self.resolver.language.words["function_words"]
@@ -122,6 +123,12 @@ class Reader:
             spelt = scores.spelt(self.resolver)
             chosen += [at for at, letters in enumerate(spelt) if letters in kind.whole_names]
         return [(int(first[at]), int(stop[at])) for at in chosen]
+
+
+def _cuts_a_number(text: str, start: int, end: int) -> bool:
+    """The "20" of "20:15" is a time too, but the wrong one."""
+    edges = (text[max(start - 2, 0) : start + 1], text[end - 1 : end + 2])
+    return any(re.fullmatch(r"\d[:.,]\d", edge) for edge in edges)
 
 
 def _as_slot(name: str, text: str, span: tuple[int, int], found: Resolution, probability: float) -> Span:
