@@ -6,7 +6,7 @@ from benchmarks import published
 from benchmarks.store import MISSING, Store, markdown
 
 RADDLE = ("clean", "speech", "paraphrase", "verbose", "simplify")
-METHODS = {"default": "embrace-bert", "none": "`--noise none`", "svm": "Linear SVM"}
+METHODS = {"default": "embrace-bert", "svm": "Linear SVM"}
 # A row's title, its corpus and its test set.
 SPOKEN = [
     ("SLURP, its authors' recogniser", "slurp", "transcripts"),
@@ -66,10 +66,10 @@ def real_intents() -> str:
 
 def real_slots() -> str:
     rows = [
-        [title, *(real(corpus, test, "slot_f1", method) for method in ("default", "none")), real(corpus, test, "names")]
+        [title, real(corpus, test, "slot_f1"), real(corpus, test, "names")]
         for title, corpus, test in SPOKEN + TYPED
     ]
-    return markdown(["Slots", "F1", "F1 with `--noise none`", "Names resolved"], rows)
+    return markdown(["Slots", "F1", "Names resolved"], rows)
 
 
 def acting() -> str:
