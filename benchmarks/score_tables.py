@@ -66,8 +66,7 @@ def real_intents() -> str:
 
 def real_slots() -> str:
     rows = [
-        [title, real(corpus, test, "slot_f1"), real(corpus, test, "names")]
-        for title, corpus, test in SPOKEN + TYPED
+        [title, real(corpus, test, "slot_f1"), real(corpus, test, "names")] for title, corpus, test in SPOKEN + TYPED
     ]
     return markdown(["Slots", "F1", "Names resolved"], rows)
 
