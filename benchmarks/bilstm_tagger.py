@@ -14,9 +14,9 @@ from embrace_bert.models.batching import pad
 from embrace_bert.models.decoding import Unit, decode_slots, tag_names
 from embrace_bert.models.modeling import IGNORED, cross_entropy
 from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
-from perturbation_aug.bio import to_tags
-from perturbation_aug.rows import Row
-from perturbation_aug.utterance import Utterance
+from embrace_core.bio import to_tags
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 
 BATCH = 32
 HIDDEN = 128  # in each direction

@@ -6,7 +6,7 @@ import numpy as np
 
 from embrace_bert.metrics.scoring import Tally, bootstrap_weights, interval
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 
 def weights(rows: Sequence[Row]) -> Iterator[np.ndarray]:

@@ -20,6 +20,8 @@ from benchmarks.store import WORK, Store, commit, scores
 from dataset_scripts.formats import write_rows
 from embrace_bert import Source, augment, load, train
 from embrace_bert.training.recipe import DEFAULT_ENCODER
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 from perturbation_aug import Augment, ConsistencyFilter
 from perturbation_aug.noise.contract import Chain
 from perturbation_aug.noise.drop_words import DropWords
@@ -29,8 +31,6 @@ from perturbation_aug.noise.presets import resolve
 from perturbation_aug.noise.random_chars import RandomChars
 from perturbation_aug.noise.synonyms import Synonyms
 from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT
-from perturbation_aug.rows import Row
-from perturbation_aug.utterance import Utterance
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from benchmarks.intervals import resampled, summary
 from benchmarks.store import WORK, Result, Store, commit
 from embrace_bert import Source, load, train
 from embrace_bert.workflows.pretrain import pretrain
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 SETTINGS = {"rows": 300, "seeds": 3, "bart_steps": 500, "bart_rate": 5e-5}
 NOISES = ("voice", "pssat+voice")

@@ -19,7 +19,7 @@ from embrace_bert import Source, load, train
 from embrace_bert.evaluation.linear import LinearBaseline
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.metrics.commands import outcome
-from perturbation_aug.rows import Row, Span
+from embrace_core.rows import Row, Span
 
 GERMAN = ("clean", "whisper-base", "whisper-small", "xls-r-300m")
 GERMAN_PASSWORD = b"MaiNLP"  # public: its authors zip the data only to keep it out of web crawls

@@ -14,7 +14,7 @@ from random import Random
 from benchmarks.store import Result
 from embrace_bert import load
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.languages import ENGLISH
+from embrace_core.languages import ENGLISH
 
 CLIENTS, REQUESTS, NAMES = 50, 5000, 10_000
 

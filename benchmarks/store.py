@@ -10,13 +10,13 @@ from typing import Any
 
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.metrics.scoring import Tally, calibration_error, interval
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "benchmarks" / "results"
 WORK = Path("runs")
 MISSING = "–"
-_CODE = ["embrace_bert", "dataset_scripts", "perturbation_aug", "benchmarks/*.py"]
+_CODE = ["embrace_bert", "dataset_scripts", "perturbation_aug", "embrace_core", "benchmarks/*.py"]
 
 Result = dict[str, Any]
 

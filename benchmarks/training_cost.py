@@ -19,7 +19,7 @@ from random import Random
 
 from benchmarks.real_speech import CORPORA
 from benchmarks.store import ROOT, Result, Store
-from perturbation_aug.languages import ENGLISH
+from embrace_core.languages import ENGLISH
 
 FIRST_RELEASE = "17c77a2"
 COMPARED = ("chatbot", "barista", "banking77", "clinc150", "snips", "slurp")

@@ -2,8 +2,8 @@
 
 import json
 
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json
+from embrace_core.errors import UserError
+from embrace_core.rows import Json
 
 
 def describe(value: Json) -> str:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 
 from dataset_scripts.markup import read_markup
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json, Record
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Record
 
 _TEXT_KEYS = ("text", "utterance", "sentence")
 

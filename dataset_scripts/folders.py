@@ -9,7 +9,7 @@ from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.lines import holds
 from dataset_scripts.projects import is_export_folder, rasa, templates
 from dataset_scripts.rows import ReadOptions
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 SPLIT_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
     ("dev", "val", "valid", "validation"), "validation"

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from dataset_scripts.markup import has_markup
 from dataset_scripts.rows import Located
-from perturbation_aug.rows import Span
+from embrace_core.rows import Span
 
 RARE = 5
 MAX_TOKENS = 126

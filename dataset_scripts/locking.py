@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 
 class InUse(UserError):

@@ -3,8 +3,8 @@
 import json
 import re
 
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Record
+from embrace_core.errors import UserError
+from embrace_core.rows import Record
 
 ENTITY = re.compile(r"\[(?P<text>[^\[\]]+)\](?:\((?P<short>[^()]+)\)|(?P<long>\{[^{}]*\}|\[\s*\{[^\[\]]*\}\s*\]))")
 _NAME_FIRST = re.compile(r"\[([\w.-]+) : ([^\[\]]+)\]")

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from dataset_scripts.locking import InUse, cannot_write, only_writer
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 MANIFEST = ".embrace-bert.json"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dataset_scripts.outputs import our_files
 from dataset_scripts.sources import Source
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 
 def _paths(given: object) -> Iterator[Path]:

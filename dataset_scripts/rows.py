@@ -10,9 +10,9 @@ from dataset_scripts.cells import as_text, describe
 from dataset_scripts.dialects import in_our_names
 from dataset_scripts.markup import read_markup
 from dataset_scripts.slots import read_commands, read_slots
-from perturbation_aug.bio import TAG_COLUMNS, from_tags, with_prefixes
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Json, Record, Row
+from embrace_core.bio import TAG_COLUMNS, from_tags, with_prefixes
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Json, Record, Row
 
 # A record with the place that an error names, such as "intents.csv, line 3".
 Located = tuple[str, Json]

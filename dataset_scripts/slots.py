@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from dataset_scripts.cells import as_text, describe
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Json, Record
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Json, Record
 
 _NAMES = ("name", "entity", "label", "slot", "type")
 _OTHER_KEYS = {"start_offset": "start", "end_offset": "end", "startPos": "start", "endPos": "end"}

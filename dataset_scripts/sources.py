@@ -12,12 +12,13 @@ from dataset_scripts.corpora import CORPORA
 from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs, partitions_of
 from dataset_scripts.formats import FORMATS, extension, read_path
 from dataset_scripts.formats.parquet import with_class_names
+from dataset_scripts.offered_values import offered_values
 from dataset_scripts.projects import Project, open_project
 from dataset_scripts.projects.project import Wishes
 from dataset_scripts.rows import Located, ReadOptions, checked_with_places
-from dataset_scripts.values import Values, offered_values
-from perturbation_aug.errors import UserError, quoted, unknown
-from perturbation_aug.rows import Json, Row
+from embrace_core.catalogue import Catalogue
+from embrace_core.errors import UserError, quoted, unknown
+from embrace_core.rows import Json, Row
 
 Data = str | os.PathLike[str] | Iterable[Json]
 
@@ -65,7 +66,7 @@ class Source:
         source.default_split = default_split
         return source
 
-    def filled_with(self, values: Values | None, seed: int = 0) -> "Source":
+    def filled_with(self, values: Catalogue | None, seed: int = 0) -> "Source":
         """A copy whose templates take their open lists from `values`, and are sampled with this seed."""
         source = copy(self)
         source._wishes, source._projects = Wishes(values, seed), {}
@@ -95,7 +96,7 @@ class Source:
     def located(self) -> Iterator[Located]:
         return self._located(self._chosen_split())
 
-    def values(self, rows: Iterable[Row]) -> Values:
+    def values(self, rows: Iterable[Row]) -> Catalogue:
         """The slot values that the data offers. `rows` are its own, which the caller has read already."""
         project = self._project(self._chosen_split())
         # What stands in a template's wildcard is no name of a list.

@@ -12,7 +12,7 @@ _HOMES = {
     "SlotTaggerForTokenClassification": "embrace_bert.auto",
     "Source": "dataset_scripts.sources",
     "TrainingJob": "embrace_bert.workflows.train",
-    "UserError": "perturbation_aug.errors",
+    "UserError": "embrace_core.errors",
     "augment": "embrace_bert.workflows.augment",
     "evaluate": "embrace_bert.evaluation.report",
     "export": "embrace_bert.workflows.export",

@@ -46,7 +46,7 @@ def only_our_messages() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Prefix())
     handler.addFilter(_Once())
-    for package in ("embrace_bert", "dataset_scripts", "perturbation_aug"):
+    for package in ("embrace_bert", "dataset_scripts", "perturbation_aug", "embrace_core"):
         logger = logging.getLogger(package)
         logger.handlers = [handler]
         logger.setLevel(logging.INFO)

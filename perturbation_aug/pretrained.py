@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from perturbation_aug.errors import UserError, gpu_is_full, hub_failure
+from embrace_core.errors import UserError, hub_failure
 
 logger = logging.getLogger(__name__)
 
@@ -55,23 +55,6 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
         hint = "" if "/" in name else " If you meant a folder, check its path."
         raise UserError(f'"{name}" is not a folder here or in the cache, and {hub_failure(error)}{hint}') from None
     return path
-
-
-@contextmanager
-def loading(name: str | Path) -> Iterator[None]:
-    """Libraries report damaged or unfitting model files with errors of many kinds; make them one."""
-    try:
-        yield
-    except (UserError, MemoryError, ModuleNotFoundError):
-        raise
-    except Exception as error:
-        if advice := gpu_is_full(error):
-            raise UserError(advice) from error
-        reason = next(iter(str(error).strip().splitlines()), type(error).__name__)
-        raise UserError(
-            f"cannot load the model {name} ({reason[:300]}).\n"
-            "  If a file is cut off or missing, copy or download it again."
-        ) from error
 
 
 @contextmanager

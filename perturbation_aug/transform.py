@@ -10,14 +10,14 @@ from random import Random
 from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 from weakref import WeakSet
 
-from perturbation_aug.bio import TAG_COLUMNS, from_tags, to_tags
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import ENGLISH, detect_language, language_of
+from embrace_core.bio import TAG_COLUMNS, from_tags, to_tags
+from embrace_core.errors import UserError, quoted
+from embrace_core.languages import ENGLISH, detect_language, language_of
+from embrace_core.rows import Json, Record, Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.contract import Noise
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.presets import POOL_SIZE, POOLED, imitates_recogniser, resolve
-from perturbation_aug.rows import Json, Record, Row
-from perturbation_aug.utterance import Utterance
 
 if TYPE_CHECKING:
     from datasets import Features, List

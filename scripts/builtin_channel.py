@@ -19,15 +19,15 @@ from random import Random
 import numpy as np
 from demo_sample import clean_rows
 
+from embrace_core.languages import ENGLISH
+from embrace_core.languages.en.lexicon import common_words, log_probability
+from embrace_core.utterance import Utterance
 from perturbation_aug.channel import habits
 from perturbation_aug.channel.fitting import fit_channel
-from perturbation_aug.languages import ENGLISH
-from perturbation_aug.languages.en.lexicon import common_words, log_probability
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.swap_values import SwapValues
 from perturbation_aug.speech.engines import Speaker
 from perturbation_aug.speech.round_trip import RoundTrip
-from perturbation_aug.utterance import Utterance
 
 
 def sentences() -> list[str]:

@@ -11,7 +11,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from perturbation_aug.rows import Command, Row
+from embrace_core.rows import Command, Row
 from perturbation_aug.speech.round_trip import RoundTrip
 
 FOLDER = Path(__file__).parents[1] / "embrace_bert" / "demo"

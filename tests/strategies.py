@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from perturbation_aug.utterance import Slot, Utterance
+from embrace_core.utterance import Slot, Utterance
 
 WORDS = st.sampled_from(
     [*"to the weather Ely not don't 19:45 two $5 Ada's café 東京 🙂 , ? - play tomorrow, quickly".split(), "\u200b"]

@@ -1,149 +1,155 @@
-"""From what a model heard to commands or a decline. A keyword model stands in, so that each rule is seen alone."""
+"""From what a model read to commands: parts, scores and the decision. `test_checks.py` has the declines."""
 
-import re
+import json
 
 import pytest
 import torch
 from conftest import write_jsonl
+from keywords import keyword_model, understand
 
 from embrace_bert import Source, evaluate, load
 from embrace_bert.training.thresholds import prototypes
-from embrace_bert.understanding.hypotheses import best_reading
-from embrace_bert.understanding.interpreter import Heard, Interpreter
-from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
-from embrace_bert.understanding.negation import is_negated, outside_slots
 from embrace_bert.understanding.prediction import described
-from embrace_bert.understanding.reading import Reading
-from embrace_bert.understanding.resolver import Resolver
-from embrace_bert.understanding.scope import absent_moods, is_in_mood
-from embrace_bert.understanding.splitting import one_for_each
-from perturbation_aug.languages import ENGLISH, get_language
-
-DEVICES = {"lamp": "lamp", "fan": "fan", "salt and pepper light": "mill", "gizmo": None}
-KNOWLEDGE = Knowledge(
-    values={"device": {key: [name] for name, key in DEVICES.items() if key}},
-    intents={
-        label: IntentFacts(
-            {"device": 1},
-            ["device"],
-            ["device"],
-            True,
-            deciding_words=[label],
-            absent_moods=["question", "past", "undoing"],
-        )
-        for label in ("on", "off")
-    },
-)
-
-
-def hear(text):
-    words = re.findall(r"\b(on|off)\b", text.lower())
-    slots = [
-        {"name": "device", "start": found.start(), "end": found.end(), "value": found[0], "resolved": DEVICES[found[0]]}
-        for found in re.finditer("|".join(DEVICES), text)
-    ]
-    score = 0.3 if "maybe" in text else 0.99
-    prediction = {"text": text, "label": [*words, "on"][0], "score": score, "slots": slots, "truncated": "…" in text}
-    return Heard(prediction, [], 9.0 if words else -9.0, 0.9 if " and " in text else 0.0)
-
-
-def understand(text, **settings):
-    return Interpreter(KNOWLEDGE, Resolver(ENGLISH), ["device"], [], **settings)(hear(text), hear)
 
 
 @pytest.mark.parametrize(
     ("text", "commands"),
     [
-        ("turn on the lamp", ["on device=lamp"]),
-        ("turn on the lamp and switch off the fan", ["on device=lamp", "off device=fan"]),
-        ("turn off the lamp and the fan", ["off device=lamp", "off device=fan"]),
-        ("turn on the salt and pepper light", ["on device=mill"]),
+        ("turn on the lamp", "on device=lamp"),
+        ("is it possible to turn on the lamp", "on device=lamp"),
+        ("why not turn on the lamp", "on device=lamp"),
+        ("turn on the lamp and switch off the fan", "on device=lamp; off device=fan"),
+        ("turn on the lamp. Turn off the fan", "on device=lamp; off device=fan"),
+        ("turn the lamp on there and the fan off", "on device=lamp; off device=fan"),
+        ("turn on the salt and pepper light", "on device=mill"),
+        ("turn on the lamp and turn on the lamp", "on device=lamp"),
+        ("turn on the lamp, the lamp", "on device=lamp"),
         (
             "turn on the lamp and turn off the lamp and turn on the lamp",
-            [f"{way} device=lamp" for way in ("on", "off", "on")],
+            "on device=lamp; off device=lamp; on device=lamp",
         ),
-        ("is it possible to turn on the lamp", ["on device=lamp"]),
-        ("why not turn on the lamp", ["on device=lamp"]),
+        # One verb for a list of objects, which share the other slots
+        ("turn off the lamp and the fan", "off device=lamp; off device=fan"),
+        ("turn the lamp and the fan off in the attic", "off device=lamp room=attic; off device=fan room=attic"),
+        # A part borrows the verb of the nearest request before it
+        ("turn off the lamp in the attic and the fan", "off device=lamp room=attic; off device=fan"),
+        ("turn on the lamp and turn off the fan and the zyxel", "on device=lamp; off device=fan; off device=oddity"),
+        ("timer for ten minutes and turn off the lamp and the fan", "timer wait=600; off device=lamp; off device=fan"),
     ],
 )
 def test_requests_become_commands_whose_slots_point_into_the_text(text, commands):
     found = understand(text)
-    assert [described(command) for command in found["commands"]] == commands and found["declined"] is None
-    assert all(
-        text[slot["start"] : slot["end"]] == slot["value"] for each in found["commands"] for slot in each["slots"]
-    )
+    assert "; ".join(map(described, found["commands"])) == commands and found["declined"] is None
+    slots = [slot for command in found["commands"] for slot in command["slots"]]
+    assert all(text[slot["start"] : slot["end"]] == slot["value"] for slot in slots)
+    assert all(slot["value"] == slot["resolved"] for slot in slots if slot["resolved"] in ("lamp", "fan"))
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
+    ("text", "declined", "words"),
     [
-        ("don't turn on the lamp", "negated"),
-        ("turn on the lamp, no, never mind", "negated"),
-        ("turn on the fan but the lamp", "negated"),
-        ("turn on everything except the fan", "negated"),
-        ("turn on the lamp and the fan and turn off everything", "unsure"),
-        ("Is the lamp on?", "out_of_scope"),
-        ("Tom turned on the lamp last night", "out_of_scope"),
-        ("I bought a lamp", "out_of_scope"),
-        ("[Music]", "out_of_scope"),
-        ("maybe turn on the lamp", "unsure"),
-        ("turn on the lamp …", "unsure"),
-        ("turn on the gizmo", "unresolved"),
-        ("turn on", "unresolved"),
-        ("turn on the lamp and turn off the gizmo", "unresolved"),
+        ("turn on the lamp and order a pizza", "unsure", "order a pizza"),
+        ("turn on the lamp and maybe turn off the fan", "unsure", "maybe turn off the fan"),
+        ("turn on the lamp and the fan and turn off everything", "unresolved", "turn off everything"),
+        ("turn on the lamp there and the gizmo", "unresolved", "gizmo"),
+        ("turn on the lamp and the gizmo", "unresolved", "gizmo"),
+        ("turn on the lamp and turn off the fan, never mind", "negated", "never mind"),
+        ("turn on the fan there but the lamp", "negated", "but the lamp"),
+        ("turn on the lamp in the attic and the kitchen", "unresolved", "the kitchen"),
     ],
 )
-def test_a_decline_has_no_commands_but_keeps_the_best_guess(text, reason):
+def test_if_one_part_is_declined_so_is_the_whole(text, declined, words):
     found = understand(text)
-    assert (found["commands"], found["declined"], found["label"]) == ([], reason, "on")
+    assert (found["commands"], found["declined"], found["label"]) == ([], declined, "on")
+    assert text[found["why"]["start"] : found["why"]["end"]] == words
 
 
-def test_a_repeated_slot_that_is_not_the_object_makes_no_second_command():
-    text = "a latte with milk and cream"
-    slots = [
-        {"name": name, "start": text.index(word), "end": text.index(word) + len(word), "resolved": word}
-        for name, word in (("drink", "latte"), ("extra", "milk"), ("extra", "cream"))
-    ]
-    assert one_for_each(text, slots, IntentFacts({"drink": 1, "extra": 1}, ["drink", "extra"]), ENGLISH) is None
+def test_free_text_is_no_list_of_objects():
+    assert not understand("play blues and jazz")["commands"]
 
 
-def test_a_hypothesis_that_was_cut_off_does_not_remove_a_slot():
-    first = Reading([{"name": "area", "start": 18, "end": 24, "value": "garage", "resolved": None}], -2.5)
-    assert best_reading(["lights off in the garage", "lights off"], [first, Reading([], 0.0)], ENGLISH) == first
+def test_the_model_runs_once_on_the_rows_and_at_most_once_on_all_their_parts():
+    model = keyword_model()
+    model.predict(["turn on the lamp", "turn off the lamp and the fan"])
+    assert len(model.reader.batches) == 1
+    model.predict(["turn on the zyxel", "turn on the lamp and turn off the zyxel and the fan", "turn on the lamp"])
+    _, rows, parts = model.reader.batches
+    assert len(rows) == 3 and len(set(parts)) == len(parts) and "turn off the fan" in parts
 
 
-def test_an_intents_own_rows_say_which_moods_are_requests():
-    assert absent_moods(["turn on the 0"], ENGLISH) == ["question", "past", "undoing"]
-    assert absent_moods(["what's the weather", "stop the 0"], ENGLISH) == ["past"]
-    assert is_in_mood("ist der 0 an", absent_moods(["mach den 0 an"], get_language("de")), get_language("de"))
+def test_an_odd_name_is_read_again_with_a_familiar_one():
+    model = keyword_model()
+    (command,) = model.predict("turn on the zyxel")["commands"]
+    assert model.reader.batches[1] == ["turn on the lamp"] and described(command) == "on device=oddity"
+    assert command["score"] == pytest.approx(0.99, abs=0.001)
+
+
+def test_a_familiar_name_is_one_from_training_and_must_leave_the_intent_as_it_is():
+    model = keyword_model()
+    assert model.predict("turn on the zyxel", values={"device": ["zyxel", "ternary"]})["commands"]
+    assert model.predict("the zyxel off", values={"device": ["zyxel off"]})["commands"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("tern on attic left blind", True),
+        ("tern on the attic left blind if you would be so kind", False),
+        ("tern on salt and pepper light", False),
+        ("tern attic left blind", False),
+    ],
+)
+def test_a_text_that_is_mostly_names_is_in_scope_if_it_says_what_to_do(text, acts):
+    assert [round(command["score"], 2) for command in understand(text)["commands"]] == [0.89] * acts
 
 
 def test_a_threshold_replaces_the_stored_one():
-    assert understand("maybe turn on the lamp", threshold=0.2)["commands"]
-    assert not understand("turn on the lamp", threshold=0.999)["commands"]
+    assert understand("maybe turn on the lamp", min_score=0.2)["commands"]
+    assert not understand("turn on the lamp", min_score=0.999)["commands"]
+    assert keyword_model(threshold=0.2).predict("maybe turn on the lamp")["commands"]
+    assert not keyword_model(threshold=0.999).predict("turn on the lamp and turn off the fan")["commands"]
+    assert keyword_model(threshold=0.999).predict("turn on the lamp", min_score=0)["commands"]
 
 
-@pytest.mark.parametrize(
-    ("code", "text", "negated"),
-    [
-        ("en", "Do not unlock the door.", True),
-        ("en", "Don't forget to lock the door.", False),
-        ("de", "Schalte das Licht nicht ein", True),
-        ("de", "Schalte das Licht ein", False),
-        ("fr", "N'allume pas la lampe", True),
-        ("es", "No enciendas la luz", True),
-    ],
-)
-def test_negation_in_several_languages(code, text, negated):
-    assert is_negated(outside_slots(text, []), None, False, get_language(code)) == negated
+def test_a_slot_says_whether_it_has_values():
+    (free,), (unresolved,), (tie,) = (understand(text)["slots"] for text in ("play x", "on gizmo", "on blind"))
+    assert "resolved" not in free and unresolved["resolved"] is None and "alternatives" not in unresolved
+    assert tie["resolved"] is None and [each["resolved"] for each in tie["alternatives"]] == ["left", "right"]
 
 
-def test_a_negation_inside_a_slot_or_in_the_intents_own_rows_forbids_nothing():
-    title = outside_slots("play don't stop me now", [{"start": 5, "end": 22}])
-    assert not is_negated(title, None, False, ENGLISH)
-    cancelling = IntentFacts({}, negations=["prohibition"], plain_openers=["cancel"])
-    assert not is_negated("don't wake me", cancelling, False, ENGLISH)
-    assert is_negated("don't cancel the alarm", cancelling, False, ENGLISH)
+def test_a_users_own_why_passes_through_but_an_old_predictions_does_not():
+    declined = understand("turn on the gizmo")
+    assert understand({"text": "turn on the gizmo", "why": "a test"})["why"] == "a test"
+    assert understand(declined, values={"device": ["gizmo"]})["why"] is None
+
+
+def test_the_explanation_has_every_step():
+    lines = keyword_model().with_explanation().predict("turn on the zyxel there and the gizmo")["explanation"]
+    assert [line.split(",")[0] for line in lines if line[0] != " "] == [
+        "1. Parts",
+        "2. Readings",
+        "3. Candidates",
+        "4. Checks",
+        "5. Decision",
+    ]
+    assert {
+        '"turn on the zyxel there" | "the gizmo", after "turn on"',
+        "intents: on 0.99",
+        'device "zyxel": oddity 1.00',
+        'device "gizmo": unresolved',
+        'unknown_value objects: Nothing on the list for "device" is called "gizmo".',
+        'raised, as the model is surer of "turn on the lamp there"',
+    } <= set(map(str.strip, lines))
+    assert lines[-1].strip() == "=> no action: unresolved (unknown_value)"
+
+
+def test_predict_says_why_and_explains(cli, joint):
+    text = "Don't call mom.\x1b[2J"
+    assert '=> no action: negated (negation: "Don\'t" says not to do it.)' in cli("predict", joint, text).out
+    explained = cli("predict", joint, text, "--explain").out
+    assert "negation objects" in explained and "\x1b" not in explained
+    row = json.loads(cli("predict", joint, text, "--explain", "--json").out)
+    assert row.pop("explanation")[0] == "1. Parts" and row == json.loads(cli("predict", joint, text, "--json").out)
 
 
 def test_no_prototype_is_one_row_by_itself():
@@ -170,9 +176,37 @@ def test_actions_are_counted_gated_and_their_mistakes_written(cli, tmp_path, mon
         {"text": "I bought a lamp", "commands": []},
     ]
     data = write_jsonl(tmp_path / "rows.jsonl", rows)
-    found = evaluate(understand, data, noise=[], mistakes=tmp_path / "wrong.jsonl")["conditions"]["as_given"]
+    found = evaluate(keyword_model(), data, noise=[], mistakes=tmp_path / "wrong.jsonl")["conditions"]["as_given"]
     assert [found[name] for name in ("right_actions", "wrong_actions", "declines")] == [1 / 3, 1 / 4, 1 / 3]
     assert [row["text"] for row in Source(tmp_path / "wrong.jsonl")] == [row["text"] for row in rows[1:3]]
-    command = ("evaluate", "test_commands:understand", data, "--noise", "none", "--fail-over")
+    assert [row["predicted_why"] and row["predicted_why"]["check"] for row in Source(tmp_path / "wrong.jsonl")] == [
+        None,
+        "confidence",
+    ]
+    command = ("evaluate", "keywords:understand", data, "--noise", "none", "--fail-over")
     cli(*command, "wrong_actions=0.25")
     assert "wrong_actions is 0.2500" in "".join(vars(cli(*command, "wrong_actions=0.2", status=1)).values())
+
+
+def test_the_report_counts_declines_by_check(cli, joint, tmp_path):
+    def on(device):
+        return [{"label": "on", "slots": [{"name": "device", "resolved": device}]}]
+
+    rows = [
+        {"text": "maybe turn on the fan", "commands": on("fan")},
+        {"text": "maybe turn off the fan", "commands": on("fan")},
+        {"text": "maybe turn on the lamp", "commands": on("lamp")},
+        {"text": "don't turn on the lamp", "commands": []},
+        {"text": "turn on the lamp", "commands": on("lamp")},
+    ]
+    report = evaluate(keyword_model(), rows, noise=[], html=tmp_path / "report.html")
+    assert report["conditions"]["as_given"]["declines_by_check"] == [
+        {"check": "confidence", "not_requests": 0, "wrong_guesses": 1, "right_guesses": 2},
+        {"check": "negation", "not_requests": 1, "wrong_guesses": 0, "right_guesses": 0},
+    ]
+    page = (tmp_path / "report.html").read_text()
+    assert "<th>confidence</th><td>0</td><td>1</td><td>2</td>" in page and "is under the threshold" in page
+    acting = {each["threshold"]: each["right_actions"] for each in report["thresholds"]}
+    assert (acting[0.2], acting[0.5]) == (3 / 4, 1 / 4)
+    printed = cli("evaluate", joint, write_jsonl(tmp_path / "rows.jsonl", rows), "--noise", "none").out
+    assert ["negation", "1", "0", "0"] in [line.split() for line in printed.splitlines()]

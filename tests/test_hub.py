@@ -24,8 +24,7 @@ from dataset_scripts.outputs import MANIFEST
 from embrace_bert import UserError, load, train
 from embrace_bert.checkpoint.cards import model_card
 from embrace_bert.checkpoint.record import RunRecord
-from perturbation_aug.errors import hub_failure
-from perturbation_aug.pretrained import loading
+from embrace_core.errors import hub_failure, loading
 
 TEXTS = [
     "Wake me up at 7:15 tomorrow.",
@@ -33,7 +32,8 @@ TEXTS = [
     {"text": "call day", "nbest": ["call day", "call david"]},
     "call mom " * 100,
 ]
-WITHOUT_US = "import sys; sys.modules.update(embrace_bert=None, dataset_scripts=None, perturbation_aug=None)\n"
+PACKAGES = ["embrace_bert", "dataset_scripts", "perturbation_aug", "embrace_core"]
+WITHOUT_US = f"import sys; sys.modules.update(dict.fromkeys({PACKAGES}))\n"
 STRANGER = """
 import json, datasets, torch, transformers as t
 datasets.config.HF_DATASETS_SERVER = None

@@ -8,12 +8,14 @@ import pytest
 from conftest import write_jsonl
 
 from embrace_bert import UserError, augment, load, train
-from embrace_bert.understanding.resolver import Resolver
-from perturbation_aug.alignment import word_error_rate
-from perturbation_aug.languages import CODES, detect_language, get_language
-from perturbation_aug.languages.words import Words
+from embrace_bert.understanding.candidates.resolver import Resolver
+from embrace_core.alignment import word_error_rate
+from embrace_core.catalogue import Catalogue
+from embrace_core.languages import CODES, detect_language, get_language
+from embrace_core.languages.words import Words
+from embrace_core.typed import read_typed, types_of
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.modern import Modern
-from perturbation_aug.utterance import Utterance
 
 TODAY = date(2026, 12, 26)
 # Two requests, an hour and a half, and a name with a way to mishear it.
@@ -54,23 +56,30 @@ def test_its_file_is_whole_and_its_text_is_recognised(language):
 def test_numbers_are_said_read_and_written(language):
     for number in (*range(120), 1984, 21_345, 2_000_000, -5):
         said = language.say(str(number))
-        assert not any(map(str.isdigit, said)) and language.read("number", said, TODAY) == number
+        assert not any(map(str.isdigit, said)) and read_typed(said, "number", language, TODAY) == number
     said = language.say("45%").split()
     assert "45%" in {text for seed in range(20) for _, _, text in language.write_numbers(said, Random(seed))}
-    assert language.read("duration", SAMPLES[language.code][2], TODAY) == 5400
+    assert read_typed(SAMPLES[language.code][2], "duration", language, TODAY) == 5400
 
 
 def test_every_example_of_a_type_reads_alike_written_and_said(language):
-    assert {"number", "ordinal", "duration", "digits"} <= set(language.types)
-    for kind in language.types:
+    assert {"number", "ordinal", "duration", "digits"} <= set(types_of(language))
+    for kind in types_of(language):
         for example in language.words["examples"][kind]:
             written = example.format(n=17, h=8, m=25, d=3)
-            assert language.read(kind, language.say(written), TODAY) == language.read(kind, written, TODAY) is not None
+            assert (
+                read_typed(language.say(written), kind, language, TODAY)
+                == read_typed(written, kind, language, TODAY)
+                is not None
+            )
 
 
 def test_lists_resolve_by_its_sounds(language):
     *_, name, heard = SAMPLES[language.code]
-    assert Resolver(language).with_values({"who": [name, "Tom", "Susanna"]}).resolve("who", heard, TODAY).value == name
+    assert (
+        Resolver.over(Catalogue.parse({"who": [name, "Tom", "Susanna"]}), language).resolve("who", heard, TODAY).value
+        == name
+    )
 
 
 def test_mishearing_writes_its_own_words(language):
@@ -93,12 +102,12 @@ def test_mishearing_writes_its_own_words(language):
     ],
 )
 def test_german_values(kind, text, value):
-    assert get_language("de-AT").read(kind, text, TODAY) == value
+    assert read_typed(text, kind, get_language("de-AT"), TODAY) == value
 
 
 def test_a_missing_type_is_refused_when_the_values_load():
     with pytest.raises(UserError, match=r'"when" has the type time.*"fr"'):
-        Resolver(get_language("fr")).with_values({"when": "time"})
+        Resolver.over(Catalogue.parse({"when": "time"}), get_language("fr"))
 
 
 @pytest.mark.parametrize(

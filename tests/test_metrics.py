@@ -8,7 +8,7 @@ from sklearn import metrics as oracle
 from embrace_bert import metric_path
 from embrace_bert.evaluation.explaining import slot_errors
 from embrace_bert.metrics.scoring import Tally, calibration_error, interval, score
-from perturbation_aug.bio import from_tags
+from embrace_core.bio import from_tags
 
 TAGS = st.sampled_from(["O", "B-a", "I-a", "B-b", "I-b"])
 

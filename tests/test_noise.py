@@ -14,16 +14,16 @@ from strategies import utterances
 from tiny import ROWS
 
 from embrace_bert import UserError, augment
+from embrace_core.alignment import word_error_rate
+from embrace_core.languages import ENGLISH
+from embrace_core.utterance import Utterance
 from perturbation_aug import Augment
-from perturbation_aug.alignment import word_error_rate
 from perturbation_aug.channel.fitting import fit_channel
-from perturbation_aug.languages import ENGLISH
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.fitted import Fitted
 from perturbation_aug.noise.presets import POOLED, PRESETS, resolve
 from perturbation_aug.noise.synonyms import Synonyms
 from perturbation_aug.noise.voice import Voice
-from perturbation_aug.utterance import Utterance
 
 POOL = [Utterance.from_row(row) for row in ROWS]
 CHANNEL = fit_channel([("play the weather", "way whether"), ("play the song", "way song")] * 5)

@@ -13,12 +13,12 @@ from transformers import AutoModelForSeq2SeqLM
 
 from embrace_bert import Source, UserError, augment, evaluate
 from embrace_bert.workflows.pretrain import clean_words
+from embrace_core.utterance import Utterance
 from perturbation_aug import Augment, ConsistencyFilter, Pssat
 from perturbation_aug.pssat import infilling
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks
 from perturbation_aug.pssat.transform import _splice
-from perturbation_aug.utterance import Utterance
 
 
 def values(row):

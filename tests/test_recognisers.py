@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embrace_bert import Source, UserError, augment, transcribe
-from perturbation_aug.alignment import carry_slots, word_error_rate
+from embrace_core.alignment import carry_slots, word_error_rate
+from embrace_core.utterance import Slot, Utterance
 from perturbation_aug.speech import engines
-from perturbation_aug.utterance import Slot, Utterance
 
 sentences = st.lists(st.sampled_from(["to", "ely", "train", "the"]), min_size=1, max_size=8).map(" ".join)
 

@@ -19,6 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 from tiny import TEXTS
 from wyoming.asr import Transcript
 from wyoming.client import AsyncTcpClient
+from wyoming.event import async_read_event
 from wyoming.info import Describe, Info
 from wyoming.intent import Entity, Intent, Recognize
 
@@ -131,6 +132,59 @@ def test_another_site_can_neither_read_nor_change(server, headers):
     assert requests.put(f"{server.url}/values", json={"person": ["a"]}, headers=headers, timeout=9).status_code == 403
 
 
+def test_a_streamed_body_has_the_same_limit(server):
+    def streamed(size):
+        chunks = [b'{"text": "Call mom."}', *[b" " * 100_000] * (size // 100_000)]
+        return requests.post(f"{server.url}/predict", data=iter(chunks), timeout=60)
+
+    assert streamed(limits.MOST_BYTES - 100_000).json()["commands"]
+    response = streamed(limits.MOST_BYTES)
+    assert "content-length" not in response.request.headers
+    assert response.status_code == 413 and "bytes" in response.json()["error"]
+
+
+def test_a_body_that_is_announced_as_too_large_is_refused_before_it_comes(server):
+    with socket.create_connection(("127.0.0.1", server.port), 30) as client:
+        client.sendall(b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999\r\n\r\n")
+        assert client.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_the_time_for_the_headers_starts_anew_with_each_request_and_stops_while_one_is_answered(server):
+    with socket.create_connection(("127.0.0.1", server.port), 30) as client:
+        time.sleep(0.6)
+        client.sendall(b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 13\r\n\r\n")
+        time.sleep(0.6)
+        client.sendall(b'{"text": "a"}POST /pre')
+        assert re.findall(rb"HTTP/1.1 (\d+)", client.makefile("rb").read()) == [b"200", b"408"]
+
+
+def test_every_route_but_the_open_ones_needs_the_token(exported):
+    with serving(exported, "--token", "secret") as server:
+        described = requests.get(f"{server.url}/openapi.json", timeout=9).json()["paths"]
+        routes = {(method, path) for path, methods in described.items() for method in methods} - {("get", "/health")}
+        assert ("put", "/values") in routes
+        for method, path in (*routes, ("post", "/page/mishear")):
+            body = MOTHER if path == "/values" else {"text": "Call mom."}
+            for token in (None, "", "secre", "secrets"):
+                headers = {} if token is None else {"Authorization": f"Bearer {token}".strip()}
+                assert (
+                    requests.request(method, server.url + path, json=body, headers=headers, timeout=9).status_code
+                    == 401
+                )
+        allowed = {"Authorization": "Bearer secret"}
+        assert "resolved" not in post(server, {"text": "Call mom."}, headers=allowed).json()["slots"][0]
+        assert requests.put(f"{server.url}/values", json=MOTHER, headers=allowed, timeout=9).ok
+
+
+def test_a_decline_says_why_on_every_route(server):
+    why = {"check": "negation", "start": 0, "end": 5, "message": '"Don\'t" says not to do it.'}
+    for path in ("/predict", "/model/parse"):
+        assert [post(server, {"text": text}, path).json()["why"] for text in ("Don't call mom.", "Call mom.")] == [
+            why,
+            None,
+        ]
+
+
 def test_beyond_loopback_needs_a_token_and_wyoming_needs_the_flag(cli):
     assert "--token" in cli("serve", "model", "--host", "0.0.0.0", status=2).err
     assert "Wyoming" in cli("serve", "model", "--host", "0.0.0.0", "--token", "t", "--wyoming-port", 0, status=2).err
@@ -179,15 +233,29 @@ def test_wyomings_own_client(server):
         assert b"at most" in client.makefile("rb").read()
 
 
+def test_wyoming_returns_the_context_with_every_answer(server):
+    async def contexts():
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.wyoming)
+        for turn, text in enumerate(("Call mom.", "Don't call mom.", "\ud800")):
+            event = {"type": "recognize", "data": {"text": text, "context": {"turn": turn}}}
+            writer.write(f"{json.dumps(event)}\n".encode())
+        events = [await async_read_event(reader) for _ in range(3)]
+        writer.close()
+        return events
+
+    assert [(event.type, event.data["context"]) for event in asyncio.run(asyncio.wait_for(contexts(), 60))] == [
+        ("intent", {"turn": 0}),
+        ("not-recognized", {"turn": 1}),
+        ("not-recognized", {"turn": 2}),
+    ]
+
+
 def test_several_commands_in_both_protocols():
     commands = [{"label": label, "score": 0.9, "slots": []} for label in ("on", "off")]
-    prediction = {"text": "", "commands": commands, "declined": None}
-    assert [event.type for event in _as_events(prediction, None)] == [
-        "intents-start",
-        "intent",
-        "intent",
-        "intents-stop",
-    ]
+    prediction = {"text": "", "commands": commands, "declined": None, "why": None}
+    events = _as_events(prediction, {"turn": 1})
+    assert [event.type for event in events] == ["intents-start", "intent", "intent", "intents-stop"]
+    assert [event.data["context"] for event in events] == [{"turn": 1}] * 4
     assert parse_result(prediction)["intent"]["name"] == "on+off"
 
 
@@ -213,7 +281,9 @@ def test_the_page_in_a_browser(exported, tmp_path):
         expect(page.locator("li").first).to_contain_text(re.compile("Holds|Changes"), timeout=60_000)
         page.fill("#text", f"Don't call 😀 {HOSTILE}")
         page.keyboard.press("Enter")
-        expect(page.locator("#answer")).to_contain_text("No action (negated)", timeout=30_000)
+        expect(page.locator("#answer")).to_contain_text(
+            'No action (negated): "Don\'t" says not to do it.', timeout=30_000
+        )
         assert "<" in page.inner_text(".sentence") and page.locator("#answer img, #answer script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         browser.close()

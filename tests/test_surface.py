@@ -20,7 +20,7 @@ FLAGS = {
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
     "--values --device --language --out-of-scope-label",
-    "predict": f"{READING} --input --json --min-score --values --now",
+    "predict": f"{READING} --input --json --explain --min-score --values --now",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values "
     "--now --min-score --mistakes --fail-over",
     "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder "
@@ -84,8 +84,17 @@ def test_the_names_and_their_signatures():
     )
 
 
+def test_the_edits_are_where_released_docs_imported_them():
+    from perturbation_aug.utterance import Delete, Insert, Punctuate, Replace, Slot, Utterance, Word
+
+    said = Utterance("um call mom", (Slot("person", 8, 11),))
+    um, call, mom = said.words
+    heard = said.apply([Delete(um), Insert(call, "do"), Replace(mom, "mum"), Punctuate(mom, ".")])
+    assert heard == Utterance("do call mum.", (Slot("person", 8, 11),)) and isinstance(um, Word)
+
+
 def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
-    packages = ("embrace_bert", "dataset_scripts", "perturbation_aug")
+    packages = ("embrace_bert", "dataset_scripts", "perturbation_aug", "embrace_core")
     for name in packages:
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):

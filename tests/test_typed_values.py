@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perturbation_aug.languages import ENGLISH
+from embrace_core.languages import ENGLISH
+from embrace_core.typed import read_typed
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.speak import Speak
-from perturbation_aug.utterance import Utterance
 
 SATURDAY = date(2026, 12, 26)
 EXAMPLES = {
@@ -64,13 +65,13 @@ EXAMPLES = {
 
 @pytest.mark.parametrize("kind", EXAMPLES)
 def test_worked_examples(kind):
-    assert {text: ENGLISH.read(kind, text, SATURDAY) for text in EXAMPLES[kind]} == EXAMPLES[kind]
+    assert {text: read_typed(text, kind, ENGLISH, SATURDAY) for text in EXAMPLES[kind]} == EXAMPLES[kind]
 
 
 def heard_back(kind, written, seed):
     """The value as it was written, and after our own noise has said it."""
     said = Speak()(Utterance(written), Random(seed)).text
-    return {ENGLISH.read(kind, text, SATURDAY) for text in (written, said)}
+    return {read_typed(text, kind, ENGLISH, SATURDAY) for text in (written, said)}
 
 
 @given(st.integers(-(10**7), 10**7), st.integers(0, 99), st.integers())
@@ -103,4 +104,4 @@ def test_durations_ordinals_dates_and_digits_come_back(hours, minutes, day, seed
     ),
 )
 def test_nonsense_never_raises(kind, words):
-    assert isinstance(ENGLISH.read(kind, " ".join(words), SATURDAY), int | float | str | None)
+    assert isinstance(read_typed(" ".join(words), kind, ENGLISH, SATURDAY), int | float | str | None)

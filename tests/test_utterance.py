@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import utterances
 
-from perturbation_aug.bio import from_tags, to_tags
-from perturbation_aug.languages import ENGLISH
-from perturbation_aug.utterance import Delete, Insert, Replace, Slot, Utterance
+from embrace_core.bio import from_tags, to_tags
+from embrace_core.languages import ENGLISH
+from embrace_core.utterance import Delete, Insert, Replace, Slot, Utterance
 
 
 @given(utterances(), st.data())

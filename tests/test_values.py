@@ -4,20 +4,22 @@ import json
 import re
 from datetime import date
 
-import numpy as np
 import pytest
 from conftest import write_jsonl
+from keywords import keyword_model, tagged
 from tiny import ROWS
 
-from dataset_scripts.values import read_values
+from dataset_scripts.values import read_values, values_as_text
 from embrace_bert import Source, UserError, augment, evaluate, load, train
-from embrace_bert.models.decoding import Unit, decode_slots, tidied
+from embrace_bert.models.decoding import tidied
 from embrace_bert.training.noising import TrainingNoise
-from embrace_bert.understanding.hypotheses import best_reading
-from embrace_bert.understanding.reading import Reader
-from embrace_bert.understanding.resolver import Resolver
-from embrace_bert.understanding.stretches import Tagged
-from perturbation_aug.languages import ENGLISH
+from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses
+from embrace_bert.understanding.candidates.resolver import Resolver
+from embrace_bert.understanding.candidates.tagging import Retagger, Tagging
+from embrace_bert.understanding.knowledge import IntentFacts
+from embrace_bert.understanding.slots import FreeSlot, UnresolvedSlot, value_of
+from embrace_core.catalogue import Catalogue, Entry, Listed, Typed
+from embrace_core.languages import ENGLISH
 
 VALUES = {
     "area": ["kitchen", "garage"],
@@ -33,8 +35,8 @@ VALUES = {
     "person": ["Siobhan Kelly", "Ann Lee", "Tom Lee", "Chris Hall", "Kris Wood"],
     "wait": "duration",
 }
-RESOLVER = Resolver(ENGLISH).with_values(VALUES)
-NAMES = list(VALUES)
+RESOLVER = Resolver.over(Catalogue.parse(VALUES), ENGLISH)
+NAMES = [*VALUES, "area.from"]
 
 
 @pytest.mark.parametrize(
@@ -60,22 +62,19 @@ def test_words_resolve_by_sound_or_to_nothing(slot, words, resolved, alternative
 def test_a_long_list_is_searched_by_sound_too():
     words = ENGLISH.common_words(9000)[3000:]
     people = [f"{first} {last}" for first, last in zip(words[::2], words[1::2], strict=True)]
-    resolver = RESOLVER.with_values({"person": [*people, "Siobhan Kelly"]})
-    assert resolver.of("person").is_long
+    resolver = RESOLVER.updated(Catalogue.parse({"person": [*people, "Siobhan Kelly"]}))
+    assert resolver.index_of("person").is_long
     assert resolver.resolve("person", "Shivon Kelley", date.today()).value == "Siobhan Kelly"
 
 
-def reading(marked):
-    """What comes of a tagger that is 98% sure of the slots marked as [words](name)."""
-    text, units, tags = "", [], []
-    for inside, name, outside in re.findall(r"\[(.*?)\]\((\w+)\)|(\S+)", marked):
-        for at, word in enumerate((inside or outside).split()):
-            units.append(Unit(len(units), len(text), len(text) + len(word)))
-            tags.append(2 * NAMES.index(name) + 1 + bool(at) if name else 0)
-            text += f"{word} "
-    probabilities = 0.978 * np.eye(11)[tags] + 0.002
-    tagged = Tagged(text, units, probabilities, decode_slots(text, units, np.log(probabilities), NAMES))
-    return text, Reader(NAMES, (), RESOLVER, date.today()).read(tagged, None)
+def retagged(marked, facts=None):
+    """What comes of a tagger that is sure of the slots marked as [words](name)."""
+    text, slots = "", []
+    for inside, name, outside in re.findall(r"\[(.*?)\]\(([\w.]+)\)|(\S+)", marked):
+        if name:
+            slots.append(FreeSlot(name, len(text), len(text) + len(inside), inside, 0.98))
+        text += f"{inside or outside} "
+    return Retagger(NAMES, (), RESOLVER, date.today())(tagged(text, slots, NAMES), facts)
 
 
 @pytest.mark.parametrize(
@@ -92,17 +91,24 @@ def reading(marked):
     ],
 )
 def test_values_correct_the_tagger(marked, wanted):
-    found = [(slot["name"], slot["value"], slot["resolved"]) for slot in reading(marked)[1].slots]
+    found = [(slot.name, slot.words, value_of(slot)) for slot in retagged(marked).slots]
     assert [(name, resolved) for name, _, resolved in found] == [(name, resolved) for name, _, resolved in wanted]
     assert all(words.startswith(value) for (_, value, _), (_, words, _) in zip(found, wanted, strict=True))
 
 
 def test_another_hypothesis_gives_the_value_but_the_span_is_of_the_best_guess():
-    texts, readings = zip(
-        reading("an [ace muck up](drink) please"), reading("an [iced mocha](drink) please"), strict=True
-    )
-    (slot,) = best_reading(texts, readings, ENGLISH).slots
-    assert slot["resolved"] == "iced mocha" and slot["value"] == texts[0][slot["start"] : slot["end"]] == "ace muck up"
+    first, second = retagged("an [ace muck up](drink) please"), retagged("an [iced mocha](drink) please")
+    (slot,) = best_of_hypotheses([first, second], ENGLISH).slots
+    assert slot.value == "iced mocha" and slot.words == first.text[slot.start : slot.end] == "ace muck up"
+
+
+def test_a_hypothesis_that_was_cut_off_does_not_remove_a_slot():
+    first = Tagging("lights off in the garage", (UnresolvedSlot("area", 18, 24, "garage", 1),), -2.5)
+    assert best_of_hypotheses([first, Tagging("lights off", (), 0.0)], ENGLISH) == first
+
+
+def test_the_lists_add_only_slots_that_the_intent_takes():
+    assert retagged("turn on the bedside lamp", IntentFacts({"area": 1})).slots == ()
 
 
 @pytest.mark.parametrize(
@@ -155,7 +161,7 @@ def test_values_change_for_one_call_and_dates_count_from_now(joint):
 def test_training_stores_the_values_and_draws_on_them(encoder, tmp_path):
     rows = [row for row in ROWS if row["label"] == "make_call"]
     values = {"person": ["Zebedee"], "time": "time"}
-    noise = TrainingNoise(rows, None, 0, values=read_values(values))
+    noise = TrainingNoise(rows, None, 0, catalogue=read_values(values))
     assert any("Zebedee" in noise.copy_of(row, at, 0)["text"] for at, row in enumerate(rows))
     train(rows, tmp_path / "model", encoder=encoder, values=values, steps=60, learning_rate=4e-3)
     assert [slot["resolved"] for slot in load(tmp_path / "model").predict("Call Zebedee.")["slots"]] == ["Zebedee"]
@@ -167,7 +173,7 @@ def test_rasa_synonyms_lookups_and_values_become_lists(tmp_path):
         "- synonym: New York\n  examples: |\n    - Big Apple\n- lookup: city\n  examples: |\n    - Leeds\n"
     )
     source = Source(tmp_path / "nlu.yml")
-    assert source.values(source) == {
+    assert source.values(source).written() == {
         "city": {"Leeds": ["Leeds"], "New York": ["New York", "NYC", "Big Apple"], "Ely": ["Ely"]}
     }
 
@@ -177,15 +183,32 @@ def test_digits_are_an_id_for_a_name_and_a_number_for_a_number(tmp_path):
         "nlu:\n- intent: go\n  examples: |\n    - [two](people:2) in [economy](cabin:2)\n"
     )
     source = Source(tmp_path / "a.mdm.yml")
-    assert source.values(source) == {"people": "number", "cabin": {"2": ["2", "economy"]}}
+    assert source.values(source).written() == {"people": "number", "cabin": {"2": ["2", "economy"]}}
     rows = Source([{"text": "bob", "slots": [{"name": "who", "start": 0, "end": 3, "resolved": "1042"}]}])
-    assert rows.values(rows) == {"who": {"1042": ["bob"]}}
+    assert rows.values(rows).written() == {"who": {"1042": ["bob"]}}
 
 
-def test_a_slot_with_a_role_can_be_free_and_a_set_is_no_list():
-    assert RESOLVER.of("area.from") and not RESOLVER.without(["area.from"]).of("area.from")
+def test_a_slot_with_a_role_takes_its_entitys_values_unless_it_is_free():
+    assert value_of(*retagged("from the [garage](area.from)", IntentFacts({"area.from": 1})).slots) == "garage"
+    (slot,) = retagged("from the [garage](area.from)", IntentFacts({"area.from": 1}, free_slots=["area.from"])).slots
+    assert isinstance(slot, FreeSlot)
+
+
+def test_a_catalogue_is_typed_and_reads_back_as_it_is_written():
+    catalogue = Catalogue.parse({"who": {7: "Ann", "b": ["Bob", " Rob "]}, "when": "time", "size": ["small"]})
+    assert catalogue.of("who.from") == Listed((Entry("7", ("Ann",)), Entry("b", ("Bob", "Rob"))))
+    assert catalogue.of("when") == Typed("time") and catalogue.of("where") is None
+    assert Catalogue.parse(json.loads(values_as_text(catalogue, as_json=True))) == catalogue
+    assert list(catalogue.serving(["who.to", "where"]).slots) == ["who"]
+
+
+def test_a_list_that_comes_again_is_not_indexed_again_and_a_type_replaces_a_list():
+    model = keyword_model()
+    first, second = (model.adjusted({"room": ["hall", "loft"]}).interpreter.resolver for _ in range(2))
+    assert first.index_of("room") is second.index_of("room") is not model.interpreter.resolver.index_of("room")
+    assert first.updated(Catalogue.parse({"room": "number"})).index_of("room") is None
     with pytest.raises(UserError, match="set"):
-        RESOLVER.with_values({"area": {"attic": {"loft", "attic"}}})
+        model.adjusted({"room": {"attic": {"loft", "attic"}}})
 
 
 def test_a_swapped_value_takes_its_old_meaning_with_it():

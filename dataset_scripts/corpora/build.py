@@ -9,10 +9,10 @@ from dataset_scripts.corpora.corpus import Corpus
 from dataset_scripts.formats.yaml_files import check_size
 from dataset_scripts.outputs import whole_folder
 from dataset_scripts.rows import ReadOptions, to_row
-from perturbation_aug.bio import to_tags
-from perturbation_aug.errors import UserError, check_version
-from perturbation_aug.rows import Json, Record, Row
-from perturbation_aug.utterance import Utterance
+from embrace_core.bio import to_tags
+from embrace_core.errors import UserError, check_version
+from embrace_core.rows import Json, Record, Row
+from embrace_core.utterance import Utterance
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from dataset_scripts.corpora.download import Repository
 from dataset_scripts.formats import read_path
 from dataset_scripts.rows import ReadOptions
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 Split = Callable[[], Iterator[Json]]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dataset_scripts.outputs import whole_file
-from perturbation_aug.errors import UserError, network_failure
+from embrace_core.errors import UserError, network_failure
 
 ORIGIN = "https://raw.githubusercontent.com"
 RETRIES = 3

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from dataset_scripts.corpora.corpus import Split, pinned, records
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 REPOSITORY = pinned("gcunhase/EmbraceBERT")
 ABOUT = (

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from dataset_scripts.corpora.corpus import Corpus, pinned, records
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 _REPOSITORY = pinned("jefferyYu/UMT")
 _FILES = {"train": "train", "validation": "valid", "test": "test"}

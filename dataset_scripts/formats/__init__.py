@@ -9,10 +9,10 @@ from typing import NamedTuple, cast
 from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, seq_folder, xlsx, yaml_files
 from dataset_scripts.outputs import check_file, check_folder, whole_file, whole_folder
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.bio import to_tags
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
-from perturbation_aug.utterance import Utterance
+from embrace_core.bio import to_tags
+from embrace_core.errors import UserError
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 
 
 class Format(NamedTuple):

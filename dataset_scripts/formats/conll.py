@@ -13,9 +13,9 @@ from typing import NamedTuple
 from dataset_scripts.formats.lines import create_text, numbered_lines
 from dataset_scripts.formats.losses import cannot_hold, check_line_fields, exact_tags
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.bio import is_tag
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Record, Row
+from embrace_core.bio import is_tag
+from embrace_core.errors import UserError
+from embrace_core.rows import Record, Row
 
 _COMMENT = re.compile(r"# ([\w.-]+)(?: =|:)(?: (.*))?$")
 _COLUMNS = re.compile(r"[ \t]+")

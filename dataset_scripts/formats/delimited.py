@@ -13,8 +13,8 @@ from dataset_scripts.formats.lines import MAX_LINE, create_text, numbered_lines
 from dataset_scripts.formats.losses import cannot_hold
 from dataset_scripts.formats.spool import spooled
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json, Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row
 
 Lines = Iterator[tuple[int, str]]
 

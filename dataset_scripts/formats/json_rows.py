@@ -9,8 +9,8 @@ from pathlib import Path
 from dataset_scripts.formats.lines import create_text, numbered_lines, read_document
 from dataset_scripts.formats.losses import cannot_hold
 from dataset_scripts.rows import ALIASES, MAX_NESTING, Located, ReadOptions, fold
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Json, Record, Row
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Json, Record, Row
 
 # Where one object ends and the next begins, in JSON Lines and in what `jq` prints.
 _NEXT_OBJECT = re.compile(r"(?<=\})\s*\n(?=\{)")

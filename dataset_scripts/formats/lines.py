@@ -16,7 +16,7 @@ from typing import IO
 from charset_normalizer import from_bytes
 
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 MAX_LINE = 1_000_000
 MAX_DOCUMENT = 500_000_000

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from perturbation_aug.bio import to_tags
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Row
-from perturbation_aug.utterance import Utterance
+from embrace_core.bio import to_tags
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 
 
 def cannot_hold(

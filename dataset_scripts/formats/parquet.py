@@ -6,8 +6,8 @@ from pathlib import Path
 
 from dataset_scripts.formats.spool import spooled
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json, Record, Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Record, Row
 
 
 def with_class_names(records: Iterable[Record], features: Mapping[str, Json]) -> Iterator[Record]:

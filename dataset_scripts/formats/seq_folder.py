@@ -8,8 +8,8 @@ from pathlib import Path
 from dataset_scripts.formats.lines import create_text, numbered_lines
 from dataset_scripts.formats.losses import cannot_hold, check_line_fields, exact_tags
 from dataset_scripts.rows import Located, ReadOptions
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Row
 
 _FILES = {"tokens": "seq.in", "tags": "seq.out", "label": "label"}
 _NAME = "a seq.in folder"

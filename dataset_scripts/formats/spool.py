@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from dataset_scripts.rows import ALIASES
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 
 class Spool:

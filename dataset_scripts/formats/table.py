@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from dataset_scripts.rows import ALIASES, Located, ReadOptions, find_columns, fold
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Json, Record
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Json, Record
 
 # A line's number and its cells.
 Cells = tuple[int, list[str]]

@@ -13,8 +13,8 @@ from dataset_scripts.formats import table
 from dataset_scripts.formats.lines import MAX_DOCUMENT
 from dataset_scripts.formats.number_formats import shown_number, shown_time
 from dataset_scripts.rows import Located, ReadOptions, find_columns
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Record
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Record
 
 if TYPE_CHECKING:
     from openpyxl.cell.read_only import ReadOnlyCell

@@ -7,8 +7,8 @@ import yaml
 from dataset_scripts.formats.json_rows import parse
 from dataset_scripts.formats.lines import read_document
 from dataset_scripts.rows import MAX_NESTING
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json
+from embrace_core.errors import UserError
+from embrace_core.rows import Json
 
 MAX_YAML = 50_000_000
 MOST_FROM_ALIASES = 5_000_000  # characters

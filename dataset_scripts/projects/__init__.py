@@ -8,8 +8,8 @@ from dataset_scripts.projects import dialogflow, lex, luis, rasa, snips, templat
 from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as
 from dataset_scripts.rows import ReadOptions
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json
+from embrace_core.errors import UserError
+from embrace_core.rows import Json
 
 _SIGNS = r'"luis_schema_version"|"sampleUtterances"|"utterances"\s*:|"automatically_extensible"'
 

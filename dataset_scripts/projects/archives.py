@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from dataset_scripts.formats.json_rows import parse
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json
+from embrace_core.errors import UserError
+from embrace_core.rows import Json
 
 MOST_BYTES = 200_000_000
 MOST_FILES = 50_000

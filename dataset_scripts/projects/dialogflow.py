@@ -3,9 +3,9 @@
 import logging
 import re
 
+from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.project import Project, joined, laid_out_as, with_synonyms
-from dataset_scripts.values import Entries
 
 _WHAT = "a Dialogflow agent"
 _TYPES = dict.fromkeys(("number", "number-integer", "cardinal", "percentage", "temperature"), "number")

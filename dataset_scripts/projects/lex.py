@@ -4,12 +4,12 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 
+from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as, with_synonyms
 from dataset_scripts.projects.sampling import Template, sample
-from dataset_scripts.values import Entries
-from perturbation_aug.errors import quoted
-from perturbation_aug.rows import Json, Record
+from embrace_core.errors import quoted
+from embrace_core.rows import Json, Record
 
 # Versions 1 and 2 differ in case and underscores.
 _TYPES = {"number": "number", "percentage": "number", "fourdigitnumber": "digits", "phonenumber": "digits"}

@@ -4,9 +4,9 @@ import logging
 import re
 from collections.abc import Iterator
 
+from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.project import Project, with_synonyms
-from dataset_scripts.values import Entries
-from perturbation_aug.rows import Json, Record
+from embrace_core.rows import Json, Record
 
 _TYPES = dict.fromkeys(("number", "percentage", "temperature", "money"), "number")
 _TYPES |= {"ordinal": "ordinal", "ordinalV2": "ordinal", "phonenumber": "digits"}

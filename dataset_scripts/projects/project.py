@@ -5,16 +5,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dataset_scripts.offered_values import Entries, add_names
 from dataset_scripts.rows import Located
-from dataset_scripts.values import Entries, Values, add_names
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Record
+from embrace_core.catalogue import Catalogue, Written
+from embrace_core.errors import UserError
+from embrace_core.rows import Record
 
 
 class Wishes(NamedTuple):
     """What templates need beside their files: the user's values for the lists that they leave open, and a seed."""
 
-    values: Values | None = None
+    values: Catalogue | None = None
     seed: int = 0
 
 
@@ -23,11 +24,11 @@ class Project:
     """A reader fills it as it goes. `language` is a code, where the files state one."""
 
     records: list[Located] = field(default_factory=list)
-    values: Values = field(default_factory=dict)
+    values: dict[str, Written] = field(default_factory=dict)
     language: str | None = None
     out_of_scope_label: str | None = None
 
-    def offer(self, slot: str, entry: str | Entries | None) -> None:
+    def offer(self, slot: str, entry: Written | None) -> None:
         """Give a slot a type or more entries. Where two intents differ on a slot, a type goes before a list."""
         known = self.values.get(slot)
         if isinstance(entry, str) and not isinstance(known, str):

@@ -12,12 +12,13 @@ from dataset_scripts.formats import yaml_files
 from dataset_scripts.formats.lines import holds, numbered_lines, read_document
 from dataset_scripts.formats.yaml_files import fields, line_of
 from dataset_scripts.markup import read_markup
+from dataset_scripts.offered_values import Entries, add_names
 from dataset_scripts.projects.project import Project, laid_out_as
 from dataset_scripts.rows import Located
-from dataset_scripts.values import Entries, add_names
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import CODES, get_language
-from perturbation_aug.rows import Json
+from embrace_core.errors import UserError, quoted
+from embrace_core.languages import CODES, get_language
+from embrace_core.rows import Json
+from embrace_core.typed import read_typed
 
 KINDS = ("intent", "synonym", "lookup", "regex")
 _SIGNS = {
@@ -171,7 +172,7 @@ def _are_numbers(entries: Entries) -> bool:
     """As when "two" has the value 2, and not as when "economy" has the id 2."""
     said = [name for names in entries.values() for name in names]
     return all(map(str.isdigit, entries)) and any(
-        all(get_language(code).read("number", name, date.today()) is not None for name in said) for code in CODES
+        all(read_typed(name, "number", get_language(code), date.today()) is not None for name in said) for code in CODES
     )
 
 

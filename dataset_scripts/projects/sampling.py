@@ -8,11 +8,12 @@ from functools import cache
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from dataset_scripts.offered_values import Entries, add_names
 from dataset_scripts.projects.project import Project, Wishes, joined, laid_out_as
-from dataset_scripts.values import Entries, add_names
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import detect_language, get_language
-from perturbation_aug.rows import Json, Record
+from embrace_core.errors import UserError, quoted
+from embrace_core.languages import detect_language, get_language
+from embrace_core.rows import Json, Record
+from embrace_core.typed import example_of, types_of
 
 if TYPE_CHECKING:
     from hassil.expression import Expression, ListReference
@@ -51,7 +52,8 @@ def _parsed(text: str) -> "Expression":
 class _Sampler:
     def __init__(self, code: str | None, templates: Sequence[Template], wishes: Wishes) -> None:
         self.language = get_language(code) if code else detect_language(template.text for template in templates)
-        self.project, self._given, self._rng = Project(language=code), wishes.values, Random(wishes.seed)
+        self.project, self._rng = Project(language=code), Random(wishes.seed)
+        self._given = wishes.values.written() if wishes.values else {}
         self._decks: dict[object, list[int]] = {}
         self._entries: dict[int, tuple[Entries, list[str]]] = {}
         self._offered: set[tuple[str, int]] = set()
@@ -102,13 +104,11 @@ class _Sampler:
         if inline := reference.get_inline_range():
             stated = {"range": dict(zip(("from", "to", "step"), inline, strict=True))}
         is_open = not stated or "given" in stated or ("wildcard" in stated and name == slot)
-        given = (self._given or {}).get(name if name in (self._given or ()) or stated else slot)
-        source = (
-            (given if is_open or name in (self._given or ()) else None) or stated.get("given") or stated.get("values")
-        )
+        given = self._given.get(name if name in self._given or stated else slot)
+        source = (given if is_open or name in self._given else None) or stated.get("given") or stated.get("values")
         if isinstance(source, str):
             self.project.offer(slot, source)
-            return self.language.example(source, rng) if source in self.language.types else self._any_words()
+            return example_of(source, self.language, rng) if source in types_of(self.language) else self._any_words()
         if source:
             entries, names = self._entries.get(id(source)) or self._read(source, template)
             if (slot, id(source)) not in self._offered:

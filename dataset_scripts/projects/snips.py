@@ -1,8 +1,8 @@
 """A Snips NLU dataset in JSON."""
 
+from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.project import Project, joined, with_synonyms
-from dataset_scripts.values import Entries
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 _TYPES = dict.fromkeys(("number", "percentage", "temperature", "amountOfMoney"), "number")
 _TYPES |= {kind: kind for kind in ("ordinal", "duration", "time", "date")}

@@ -7,8 +7,8 @@ from dataset_scripts.formats.lines import holds
 from dataset_scripts.formats.yaml_files import read_tree
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as
 from dataset_scripts.projects.sampling import Template, sample
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Record
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Record
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _HAS_SENTENCES = r"""(?s)\bdata["']?\s*:.*?\bsentences["']?\s*:"""

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from embrace_bert.checkpoint.metric_names import METRICS, shown_metrics
 from embrace_bert.checkpoint.record import RunRecord, Scores
 from embrace_bert.quiet import printable
-from perturbation_aug.rows import Record
+from embrace_core.rows import Record
 
 
 def as_text(value: object) -> str:

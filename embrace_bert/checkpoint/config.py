@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NotRequired, TypedDict
 
 from embrace_bert.models.decoding import FORMAT_VERSION
-from perturbation_aug.errors import check_version
-from perturbation_aug.pretrained import loading
-from perturbation_aug.rows import Record
+from embrace_core.errors import check_version, loading
+from embrace_core.rows import Record
 
 OUR_MODELS = ("embrace-bert", "slot-tagger")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dataset_scripts.outputs import MANIFEST, our_files
-from perturbation_aug.errors import UserError, hub_failure, quoted
+from embrace_core.errors import UserError, hub_failure, quoted
 
 if TYPE_CHECKING:
     from huggingface_hub import HfApi

@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from perturbation_aug.rows import Record
+from embrace_core.rows import Record
 
 # For each set of rows, each metric.
 Scores = dict[str, dict[str, float]]

@@ -6,7 +6,7 @@ from transformers import AutoModel
 
 import embrace_bert.auto  # noqa: F401
 from embrace_bert.models.modeling import EncoderWithHead
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 from perturbation_aug.pretrained import quiet_transformers
 
 

@@ -12,8 +12,8 @@ from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import READING
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.quiet import only_our_messages, printable, share_the_processor
-from perturbation_aug.errors import UserError, gpu_is_full
-from perturbation_aug.rows import Record
+from embrace_core.errors import UserError, gpu_is_full
+from embrace_core.rows import Record
 
 # Compiled libraries report a failed write in their own error types and words.
 _DISK_FULL = re.compile("No space left|quota exceeded|File too large|unexpected pos|file write failed|iostream error")

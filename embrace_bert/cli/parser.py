@@ -20,7 +20,7 @@ from embrace_bert.cli.commands import (
     train,
     transcribe,
 )
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 COMMANDS = (
     demo,

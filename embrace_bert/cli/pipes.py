@@ -6,8 +6,8 @@ from io import BufferedIOBase
 from dataset_scripts.formats.json_rows import parse
 from dataset_scripts.formats.lines import MAX_LINE
 from dataset_scripts.rows import Located, ReadOptions, checked
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Row
 
 
 def arriving_rows(stream: BufferedIOBase, name: str, options: ReadOptions) -> Iterator[list[Row]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from embrace_bert.quiet import printable
-from embrace_bert.understanding.prediction import Prediction, described
+from embrace_bert.understanding.prediction import Prediction, described, why_of
 
 
 def say(text: str = "") -> None:
@@ -36,6 +36,8 @@ def meaning(row: Prediction) -> str:
         parts.append(f'{slot["name"]}="{slot["value"]}"{resolved}')
     if row.get("declined"):
         parts.append(f"=> no action: {row['declined']}")
+        if why := why_of(row):
+            parts.append(f"({why['check']}: {why['message']})")
     elif len(row.get("commands", ())) > 1:
         parts.append(f"=> {'; '.join(map(described, row['commands']))}")
     return " ".join(parts) or "(no slots)"

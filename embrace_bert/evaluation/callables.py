@@ -6,8 +6,8 @@ from typing import cast
 from dataset_scripts.rows import ReadOptions, to_row
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json, Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row
 
 RASA_DECLINES = "nlu_fallback"
 

@@ -13,9 +13,9 @@ from embrace_bert.inference.loading import load
 from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.progress import progress
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row
 from perturbation_aug.noise.mixes import mix_for, noises_in
-from perturbation_aug.rows import Json, Row
 
 Model = str | Path | Predictor | Callable[[str], Json]
 

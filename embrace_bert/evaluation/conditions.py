@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from perturbation_aug.alignment import carry_slots
-from perturbation_aug.languages import Language
+from embrace_core.alignment import carry_slots
+from embrace_core.languages import Language
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.contract import Noise
 from perturbation_aug.noise.presets import can_make, resolve
 from perturbation_aug.noise.voice import Voice
-from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator, is_augmented
-from perturbation_aug.utterance import Utterance
 
 DEFAULT_NOISES = ("spoken", "fillers", "word-del", "mishear", "typing", "irrelevant", "modern", "voice")
 MOST_CHARACTERS = 2000

@@ -17,10 +17,10 @@ from embrace_bert.evaluation.results import (
 )
 from embrace_bert.metrics.commands import commands_of
 from embrace_bert.metrics.scoring import Tally, f1, spans
-from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.languages import Language
-from perturbation_aug.rows import Row, placed
-from perturbation_aug.utterance import Utterance
+from embrace_bert.understanding.prediction import Prediction, why_of
+from embrace_core.languages import Language
+from embrace_core.rows import Row, placed
+from embrace_core.utterance import Utterance
 
 TOP = 10
 MOST_FAILURES = 50
@@ -177,4 +177,5 @@ def _annotation(row: Row | Prediction, with_commands: bool = False) -> Annotatio
     shown: Annotation = {"text": row["text"], "label": row.get("label"), "slots": Utterance(row["text"], slots).spans}
     if with_commands:
         shown["commands"], shown["declined"] = commands_of(row) or [], cast(Prediction, row).get("declined")
+        shown["why"] = why_of(row)
     return shown

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from embrace_bert.checkpoint.metric_names import METRICS
 from embrace_bert.evaluation.results import Report, Result, figures
-from perturbation_aug.errors import UserError, unknown
+from embrace_core.errors import UserError, unknown
 
 _AT_LEAST = (*METRICS, "right_actions", "recall:INTENT")
 _AT_MOST = ("wrong_actions", "declines")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Row
 
 
 class LinearBaseline(Predictor):

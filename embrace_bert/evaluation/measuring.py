@@ -7,6 +7,7 @@ import numpy as np
 
 from embrace_bert.evaluation.candidate import Candidate
 from embrace_bert.evaluation.conditions import Condition
+from embrace_bert.evaluation.declines import declines_by_check
 from embrace_bert.evaluation.explaining import explain
 from embrace_bert.evaluation.results import (
     Comparison,
@@ -15,10 +16,10 @@ from embrace_bert.evaluation.results import (
 )
 from embrace_bert.metrics.commands import actions
 from embrace_bert.metrics.scoring import Tally, bootstrap_weights, calibration_error, interval, recall, recovery_rate
-from perturbation_aug.alignment import word_errors
-from perturbation_aug.errors import UserError
-from perturbation_aug.languages import Language
-from perturbation_aug.rows import Row
+from embrace_core.alignment import word_errors
+from embrace_core.errors import UserError
+from embrace_core.languages import Language
+from embrace_core.rows import Row
 
 
 def measure(condition: Condition, model: Candidate, other: Candidate | None, language: Language) -> Result:
@@ -39,6 +40,7 @@ def measure(condition: Condition, model: Candidate, other: Candidate | None, lan
         **cast(Figures, metrics),
         **actions(rows, predictions),
         "recall": recall(rows, predictions),
+        "declines_by_check": declines_by_check(rows, predictions),
         "calibration_error": calibration_error(rows, predictions),
         "intervals": {name: interval(values) for name, values in samples.items()},
     }

@@ -6,7 +6,7 @@ from typing import cast
 from embrace_bert.metrics.commands import outcome
 from embrace_bert.metrics.scoring import Tally
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 
 def failing_rows(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Iterator[Row]:

@@ -21,8 +21,8 @@ from embrace_bert.evaluation.results import (
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import described
-from perturbation_aug.languages import Language, get_language
-from perturbation_aug.rows import Span
+from embrace_core.languages import Language, get_language
+from embrace_core.rows import Span
 
 # For each slot or gap between slots: the slot's name, and its pieces with whether they were misheard.
 Stretches = list[tuple[str | None, list[tuple[bool, str]]]]

@@ -27,10 +27,10 @@ from embrace_bert.evaluation.verdict import summarise
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.predictor import Now
 from embrace_bert.metrics.commands import actions
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import detect_language
+from embrace_core.errors import UserError, quoted
+from embrace_core.languages import detect_language
+from embrace_core.rows import Row, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE
-from perturbation_aug.rows import Row, with_its_label
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 

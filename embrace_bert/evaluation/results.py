@@ -3,7 +3,8 @@
 from typing import NotRequired, TypedDict
 
 from embrace_bert.metrics.commands import Actions
-from perturbation_aug.rows import Command, Span
+from embrace_bert.understanding.prediction import Why
+from embrace_core.rows import Command, Span
 
 Metrics = dict[str, float]
 Intervals = dict[str, list[float]]
@@ -43,6 +44,7 @@ class Annotation(TypedDict):
     slots: list[Span]
     commands: NotRequired[list[Command]]
     declined: NotRequired[str | None]
+    why: NotRequired[Why | None]
 
 
 class Failure(TypedDict):
@@ -51,6 +53,15 @@ class Failure(TypedDict):
     given: Annotation
     predicted: Annotation
     right_when_clean: bool
+
+
+class Declines(TypedDict):
+    """How often one check declined: rows that ask for nothing, rows whose best guess was wrong, and the others."""
+
+    check: str
+    not_requests: int
+    wrong_guesses: int
+    right_guesses: int
 
 
 class Explanation(TypedDict):
@@ -77,6 +88,7 @@ class Result(Figures, Actions):
     calibration_error: float | None
     intervals: Intervals
     recall: Metrics
+    declines_by_check: list[Declines]
     on_clean: NotRequired[Metrics]
     baseline: NotRequired[Comparison]
     explanation: NotRequired[Explanation]

@@ -18,8 +18,7 @@ from embrace_bert.inference.onnx_backend import EXPORT_VERSION, open_session
 from embrace_bert.models.batching import model_inputs
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.understanding.knowledge import Knowledge
-from perturbation_aug.errors import UserError
-from perturbation_aug.pretrained import loading
+from embrace_core.errors import UserError, loading
 
 
 class _Graph(torch.nn.Module):

@@ -1,29 +1,26 @@
 """Our own models, as checkpoints and as exports. This file imports neither torch nor transformers."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from datetime import date, datetime
-from typing import Self, cast
+from typing import Self
 
-import numpy as np
-from tokenizers import Encoding, Tokenizer
-
-from dataset_scripts.values import GivenValues, values_for
+from dataset_scripts.values import GivenValues, read_recurring_values
 from embrace_bert.checkpoint.config import StoredConfig
-from embrace_bert.inference.outputs import Backend, Outputs
-from embrace_bert.inference.predictor import Now, Predictor
-from embrace_bert.models.decoding import decode, find_units, model_texts, softmax
-from embrace_bert.understanding import scope
-from embrace_bert.understanding.hypotheses import MOST_HYPOTHESES
-from embrace_bert.understanding.interpreter import Heard, Interpreter
+from embrace_bert.inference.predictor import CHUNK, Now, Predictor
+from embrace_bert.inference.reader import Reader
+from embrace_bert.understanding.candidates.resolver import Resolver
+from embrace_bert.understanding.decision import Act
+from embrace_bert.understanding.explanation import explain
+from embrace_bert.understanding.interpreter import Interpretation, Interpreter
 from embrace_bert.understanding.knowledge import Knowledge
 from embrace_bert.understanding.prediction import Prediction
-from embrace_bert.understanding.resolver import Resolver
-from embrace_bert.understanding.stretches import Tagged
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.languages import ENGLISH, get_language
-from perturbation_aug.rows import Command, Row
+from embrace_core.catalogue import Catalogue
+from embrace_core.errors import UserError, quoted
+from embrace_core.languages import ENGLISH, get_language
+from embrace_core.rows import Command, Row
 
 logger = logging.getLogger(__name__)
 
@@ -39,72 +36,59 @@ def _as_date(now: Now) -> date:
 class CheckpointPredictor(Predictor):
     labels: Sequence[str]
     slot_names: Sequence[str]
+    _explains = False
 
-    def __init__(self, tokenizer_json: str, config: StoredConfig, backend: Backend, knowledge: Knowledge) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(config["max_tokens"])
-        self._config, self._backend = config, backend
+    def __init__(self, reader: Reader, config: StoredConfig, knowledge: Knowledge) -> None:
+        self.reader = reader
         self.labels = list(config["id2label"].values()) if config["model_type"] == "embrace-bert" else []
         self.slot_names = config["slot_names"] or []
         self.trained_with, self.mixes = config.get("training_noise"), config.get("training_mixes")
         self.stored_threshold, self.out_of_scope_label = knowledge.threshold, knowledge.out_of_scope_label
         self.language = get_language(knowledge.language) if knowledge.language else None
-        resolver = Resolver(self.language or ENGLISH).with_values(knowledge.values)
+        resolver = Resolver.over(knowledge.catalogue, self.language or ENGLISH)
         self.interpreter = Interpreter(knowledge, resolver, self.slot_names, config.get("marked_words") or ())
 
     def adjusted(
-        self, values: GivenValues | None = None, now: Now | None = None, min_score: float | None = None
+        self, values: GivenValues | Catalogue | None = None, now: Now | None = None, min_score: float | None = None
     ) -> Self:
         changed, interpreter = super().adjusted(min_score=min_score), self.interpreter
-        if min_score is not None:
-            interpreter = replace(interpreter, threshold=min_score)
         if values is not None:
-            resolver = interpreter.resolver.with_values(values)
-            used = {values_for(slot, resolver.slots) for slot in self.slot_names}
-            if unused := resolver.slots.keys() - used - interpreter.resolver.slots.keys():
+            resolver = interpreter.resolver.updated(read_recurring_values(values))
+            known = {*interpreter.resolver.catalogue.slots, *resolver.catalogue.serving(self.slot_names).slots}
+            if unused := resolver.catalogue.slots.keys() - known:
                 logger.warning("the model has no slot %s, so those values are not used.", quoted(sorted(unused)))
             interpreter = replace(interpreter, resolver=resolver)
         changed.interpreter = interpreter if now is None else replace(interpreter, today=_as_date(now))
         return changed
 
+    def with_explanation(self) -> Self:
+        changed = copy(self)
+        changed._explains = True
+        return changed
+
+    def interpret(self, rows: Sequence[Row]) -> list[Interpretation]:
+        """The model runs on the rows, and at most once more, on all their parts."""
+        interpreter = self.interpreter
+        readings = self.reader(rows, tags_hypotheses=bool(interpreter.resolver.catalogue), top_k=self._top_k)
+        parts = [interpreter.cut(reading) for reading in readings]
+        texts = list(dict.fromkeys(text for each in parts for text in each.texts))
+        of_parts = dict(zip(texts, self.reader([{"text": text} for text in texts]), strict=True)) if texts else {}
+        return [interpreter.weigh(each, of_parts) for each in parts]
+
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
-        return [self.interpreter(heard, self._hear_text) for heard in self.hear(rows)]
+        threshold = self.interpreter.knowledge.threshold if self.min_score is None else self.min_score
+        predictions = []
+        for found in self._interpretations(rows):
+            predictions.append(found.prediction(threshold))
+            if self._explains:
+                predictions[-1]["explanation"] = explain(found, self.interpreter.checks, threshold)
+        return predictions
 
     def commands_at(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[list[Command]]]:
-        return [self.interpreter.at_thresholds(heard, self._hear_text, thresholds) for heard in self.hear(rows)]
+        decisions = (map(found.decision, thresholds) for found in self._interpretations(rows))
+        return [[each.commands if isinstance(each, Act) else [] for each in row] for row in decisions]
 
-    def _hear_text(self, text: str) -> Heard:
-        return self.hear([{"text": text}])[0]
-
-    def hear(self, rows: Sequence[Row]) -> list[Heard]:
-        """Run the model on each row, and on as many of its hypotheses as are needed."""
-        separator, with_values = self._config["nbest_separator"], bool(self.interpreter.resolver.slots)
-        apart = [model_texts(row["text"], row.get("nbest"), None) for row in rows]
-        inputs = apart
-        if separator:  # the packed list stands for the best guess, and the others are tagged only to resolve them
-            inputs = [
-                [model_texts(texts[0], texts, separator)[0], *(texts[1:MOST_HYPOTHESES] if with_values else ())]
-                for texts in apart
-            ]
-        encodings = [self._tokenizer.encode(text) for texts in inputs for text in texts]
-        results = iter(zip(encodings, self._backend([encoding.ids for encoding in encodings]), strict=True))
-        return [self._heard(texts, [next(results) for _ in read]) for texts, read in zip(apart, inputs, strict=True)]
-
-    def _heard(self, texts: list[str], results: list[tuple[Encoding, Outputs]]) -> Heard:
-        config, (encoding, first) = self._config, results[0]
-        voting = results[:1] if config["nbest_separator"] else results
-        intents = [output.logits for _, output in voting if output.logits is not None]
-        logits = np.stack(intents) if intents else None
-        prediction = decode(texts[0], encoding.offsets, logits, first.slot_logits, config, self._top_k)
-        tagged: list[Tagged] = []
-        for text, (encoding, output) in zip(texts[:MOST_HYPOTHESES], results, strict=False):
-            if output.slot_logits is not None and self.interpreter.resolver.slots:
-                units = find_units(text, encoding.offsets, config["split_words"])
-                own = decode(text, encoding.offsets, None, output.slot_logits, config) if tagged else prediction
-                probabilities = softmax(output.slot_logits[[unit.token for unit in units]])
-                tagged.append(Tagged(text, units, probabilities, cast(Prediction, own)["slots"]))
-        if first.scope is None:
-            return Heard(cast(Prediction, prediction), tagged, None, None)
-        evidence = max(scope.evidence(output.scope) for _, output in voting if output.scope is not None)
-        return Heard(cast(Prediction, prediction), tagged, evidence, scope.probability(float(first.scope[1])))
+    def _interpretations(self, rows: Sequence[Row]) -> Iterator[Interpretation]:
+        """A chunk at a time, as each holds the probabilities of all its words."""
+        for start in range(0, len(rows), CHUNK):
+            yield from self.interpret(rows[start : start + CHUNK])

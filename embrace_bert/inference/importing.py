@@ -6,8 +6,8 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json
+from embrace_core.errors import UserError
+from embrace_core.rows import Json
 
 
 def import_callable(name: str) -> Callable[..., Json]:

@@ -7,9 +7,10 @@ from embrace_bert.checkpoint.config import OUR_MODELS, read_config
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.outputs import Backend
 from embrace_bert.inference.predictor import Predictor
+from embrace_bert.inference.reader import Reader
 from embrace_bert.understanding.knowledge import Knowledge
-from perturbation_aug.errors import UserError
-from perturbation_aug.pretrained import loading, model_folder
+from embrace_core.errors import UserError, loading
+from perturbation_aug.pretrained import model_folder
 
 
 def load(model: str | Path, *, values: GivenValues | None = None) -> Predictor:
@@ -46,6 +47,5 @@ def _open(model: str | Path) -> Predictor:
             from embrace_bert.inference.torch_backend import TorchBackend
 
             backend = TorchBackend(load_model(folder).to("cuda" if torch.cuda.is_available() else "cpu"))
-        return CheckpointPredictor(
-            (folder / "tokenizer.json").read_text(encoding="utf-8"), config, backend, Knowledge.load(folder)
-        )
+        reader = Reader((folder / "tokenizer.json").read_text(encoding="utf-8"), config, backend)
+        return CheckpointPredictor(reader, config, Knowledge.load(folder))

@@ -12,7 +12,7 @@ import numpy as np
 
 from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Outputs
-from perturbation_aug.errors import check_version, import_extra
+from embrace_core.errors import check_version, import_extra
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

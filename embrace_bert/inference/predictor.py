@@ -9,10 +9,11 @@ from typing import Self, cast, overload
 
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.values import GivenValues
-from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.errors import UserError
-from perturbation_aug.languages import Language
-from perturbation_aug.rows import Command, Json, Row
+from embrace_bert.understanding.prediction import Prediction, why_of
+from embrace_core.catalogue import Catalogue
+from embrace_core.errors import UserError
+from embrace_core.languages import Language
+from embrace_core.rows import Command, Json, Row
 
 Now = date | str
 
@@ -41,7 +42,7 @@ class Predictor(ABC):
         return None
 
     def adjusted(
-        self, values: GivenValues | None = None, now: Now | None = None, min_score: float | None = None
+        self, values: GivenValues | Catalogue | None = None, now: Now | None = None, min_score: float | None = None
     ) -> Self:
         """A copy that answers with these settings. This one stays as it is."""
         if min_score is not None and not 0 <= min_score <= 1:
@@ -57,6 +58,10 @@ class Predictor(ABC):
         changed = copy(self)
         changed._top_k = top_k
         return changed
+
+    def with_explanation(self) -> Self:
+        """For the command line: a copy that also says in words what each step did."""
+        raise UserError("--explain works only with a model that embrace-bert trained.\n  Leave it out.")
 
     @overload
     def predict(
@@ -102,4 +107,6 @@ class Predictor(ABC):
                     for name, value in row.items()
                     if name not in ("label", "slots", "commands", *prediction)
                 }
+                if row.get("why") is not None and not why_of(row):  # programs count on their own column of that name
+                    own["why"] = row.get("why")
                 yield cast(Prediction, {**prediction, **own})

@@ -6,10 +6,10 @@ from pathlib import Path
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.models.decoding import find_units
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.bio import from_tags, is_tag
-from perturbation_aug.errors import UserError
+from embrace_core.bio import from_tags, is_tag
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row, Span
 from perturbation_aug.pretrained import quiet_transformers
-from perturbation_aug.rows import Json, Row, Span
 
 
 class StockPredictor(Predictor):

@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 
 import torch
-from transformers import PreTrainedTokenizerBase
 
-from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.outputs import Outputs
 from embrace_bert.models.batching import batches_by_length, model_inputs
 from embrace_bert.models.modeling import EncoderWithHead
-from embrace_bert.understanding.knowledge import Knowledge
 
 TOKENS_PER_BATCH = 768
 
@@ -29,11 +26,3 @@ class TorchBackend:
             for row, at in enumerate(batch):
                 results[at] = Outputs.of(named, row, len(sequences[at]))
         return [results[at] for at in range(len(sequences))]
-
-
-def predictor_for(
-    model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, knowledge: Knowledge
-) -> CheckpointPredictor:
-    return CheckpointPredictor(
-        tokenizer.backend_tokenizer.to_str(), model.config.to_dict(), TorchBackend(model), knowledge
-    )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.languages.punctuation import without_punctuation
-from perturbation_aug.rows import Command, Row, Span
+from embrace_core.languages.punctuation import without_punctuation
+from embrace_core.rows import Command, Row, Span
 
 Outcome = Literal["right", "wrong", "declined"]
 

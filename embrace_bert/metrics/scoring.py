@@ -8,9 +8,9 @@ import numpy as np
 
 from embrace_bert.metrics.commands import outcome, states_commands
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.bio import from_tags
-from perturbation_aug.rows import Json, Row, placed
-from perturbation_aug.utterance import Slot
+from embrace_core.bio import from_tags
+from embrace_core.rows import Json, Row, placed
+from embrace_core.utterance import Slot
 
 RESAMPLES = 1000
 

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from embrace_bert import __version__
 from embrace_bert.server import limits
-from perturbation_aug.rows import Json, Record
+from embrace_core.rows import Json, Record
 
 OPEN_PATHS = ("/", "/health", "/openapi.json")  # they hold nothing of the model's
 _RASA_REASONS = {401: "NotAuthenticated", 403: "NotAuthorized"}

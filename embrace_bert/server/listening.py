@@ -13,7 +13,7 @@ from embrace_bert.server.guard import Guard
 from embrace_bert.server.routes import build_app
 from embrace_bert.server.service import Service
 from embrace_bert.server.wyoming_events import WyomingServer
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 
 def bound(host: str, port: int) -> socket.socket:

@@ -1,10 +1,4 @@
 "use strict";
-const REASONS = {
-  out_of_scope: "this is not a request that the model knows.",
-  negated: "the speaker says not to do it.",
-  unsure: "the model is not sure enough what was asked.",
-  unresolved: "a value is missing, is in no list, or could be several things.",
-};
 const byId = (id) => document.getElementById(id);
 let latest = 0;
 
@@ -54,9 +48,8 @@ function sentence(answer) {
 
 function actions(answer) {
   if (!answer.commands.length) {
-    const reason = REASONS[answer.declined] ?? "";
     const guess = answer.label ? ` Its best guess was ${answer.label}.` : "";
-    return [element("p", "", element("strong", "warn", `No action (${answer.declined}): `), reason + guess)];
+    return [element("p", "", element("strong", "warn", `No action (${answer.declined}): `), answer.why.message + guess)];
   }
   return answer.commands.map((command) => {
     const values = command.slots.map((slot) => ` ${slot.name}=${JSON.stringify(slot.resolved ?? slot.value)}`);

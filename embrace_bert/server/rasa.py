@@ -1,7 +1,7 @@
 """A prediction as Rasa's `POST /model/parse` gives it."""
 
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.rows import Record, Span
+from embrace_core.rows import Record, Span
 
 RANKING_LENGTH = 10
 FALLBACK = "nlu_fallback"
@@ -39,4 +39,5 @@ def parse_result(prediction: Prediction) -> Record:
         "intent_ranking": [intent, *(each for each in ranking if each["name"] != intent["name"])][:RANKING_LENGTH],
         "commands": commands,
         "declined": prediction["declined"],
+        "why": prediction["why"],
     }

@@ -12,7 +12,7 @@ from embrace_bert.server import limits, rasa
 from embrace_bert.server.guard import as_json, error
 from embrace_bert.server.page import page
 from embrace_bert.server.service import Service
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 _ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"description": 'Refused: `{"error": "why"}`.'}}
 

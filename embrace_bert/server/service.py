@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 from typing import TypeVar
 
-from dataset_scripts.values import values_for
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.prediction import Prediction, meaning_of
-from perturbation_aug.errors import UserError, quoted
-from perturbation_aug.rows import Json, Record
+from embrace_core.catalogue import key_for
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Json, Record
 from perturbation_aug.transform import Augment
 
 MISHEARINGS, TRIES = 6, 40
@@ -48,7 +48,7 @@ class Service:
 
     def replace_values(self, values: Mapping[str, Json]) -> Record:
         slots = self.predictor.slot_names or ()
-        used = {values_for(slot, values) for slot in slots}
+        used = {key_for(slot, values) for slot in slots}
         if used.isdisjoint(values):
             raise UserError(f"the values name none of the model's slots, which are: {quoted(slots) or 'none'}.")
         with self._changing:

@@ -14,8 +14,8 @@ from embrace_bert import __version__
 from embrace_bert.server import limits
 from embrace_bert.server.service import Service
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json, Record
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Record
 
 
 class _Limited:

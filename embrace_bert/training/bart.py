@@ -20,7 +20,8 @@ from embrace_bert.checkpoint.cards import base_model, render
 from embrace_bert.checkpoint.record import public_name
 from embrace_bert.training import resuming, running
 from embrace_bert.training.recipe import BART_BATCH
-from perturbation_aug.pretrained import loading, quiet_transformers
+from embrace_core.errors import loading
+from perturbation_aug.pretrained import quiet_transformers
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts, masked_text
 from perturbation_aug.pssat.transform import WORD_FOLDER

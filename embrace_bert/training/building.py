@@ -15,9 +15,9 @@ from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.plan import Plan
 from embrace_bert.training.variants import DEFAULT_MODEL, VARIANTS
 from embrace_bert.training.vocabulary import with_smaller_vocabulary
-from perturbation_aug.errors import UserError
-from perturbation_aug.pretrained import loading, quiet_transformers
-from perturbation_aug.rows import Span
+from embrace_core.errors import UserError, loading
+from embrace_core.rows import Span
+from perturbation_aug.pretrained import quiet_transformers
 
 FROZEN_SHARE = 1 / 3
 SPLIT_WORDS_SHARE = 0.01

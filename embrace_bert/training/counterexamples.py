@@ -12,14 +12,13 @@ from random import Random
 import torch
 from torch import Tensor
 
-from dataset_scripts.values import values_for
 from embrace_bert.training.plan import Plan
+from embrace_core.rows import Command, Row
+from embrace_core.utterance import Delete, Slot, Utterance
 from perturbation_aug.noise.modern import Modern
 from perturbation_aug.noise.speak import Speak
 from perturbation_aug.noise.swap_values import SwapValues
-from perturbation_aug.rows import Command, Row
 from perturbation_aug.transform import generator
-from perturbation_aug.utterance import Delete, Slot, Utterance
 
 # A built-in sentence this near to a training row, by the pretrained encoder's cosine, may well be in scope.
 NEAR_REQUEST, NEAR_TALK = 0.58, 0.7
@@ -83,7 +82,7 @@ def out_of_scope(plan: Plan, rows: Sequence[Row], background: Background) -> Ite
 def _with_a_second_value(row: Row, other: Row, conjunction: str, plan: Plan) -> Utterance | None:
     """ "Turn off the lamp and the fan": only for a slot with values, since "Simon and Garfunkel" is one name."""
     first, second = Utterance.from_row(row), Utterance.from_row(other)
-    if len(first.slots) != 1 or not values_for(first.slots[0].name, plan.values):
+    if len(first.slots) != 1 or plan.catalogue.of(first.slots[0].name) is None:
         return None
     slot = first.slots[0]
     values = [second.value(each) for each in second.slots if each.name == slot.name]

@@ -12,7 +12,7 @@ from embrace_bert.models.batching import model_inputs, pad
 from embrace_bert.models.configuration import EncoderHeadConfig
 from embrace_bert.models.decoding import find_units, model_texts
 from embrace_bert.models.modeling import IGNORED
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 
 class Example(TypedDict):

@@ -16,15 +16,15 @@ from embrace_bert.training.noise_aware import NoiseAwareLoss, noisy_copies
 from embrace_bert.training.noising import TrainingNoise
 from embrace_bert.training.plan import Plan
 from embrace_bert.training.recipe import SMALL_DATA
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Row
 
 ROWS_BETWEEN_COUNTEREXAMPLES = 13
 
 
 def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
     """It draws slot values from these rows alone, so that none crosses between training and validation."""
-    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.values)
+    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue)
 
 
 def _lessons(plan: Plan, rows: Sequence[Row], background: Background | None) -> Iterator[Row]:

@@ -8,16 +8,18 @@ from random import Random
 from statistics import fmean
 
 from embrace_bert.training.plan import Plan
+from embrace_bert.understanding.candidates.resolver import Resolver
+from embrace_bert.understanding.checks.mood import absent_moods
+from embrace_bert.understanding.checks.negation import OTHER, find_negation
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
-from embrace_bert.understanding.negation import OTHER, content_words, kind_of_negation, outside_slots
-from embrace_bert.understanding.resolver import Resolver
-from embrace_bert.understanding.scope import absent_moods
-from perturbation_aug.languages import Language
+from embrace_bert.understanding.slots import Place
+from embrace_bert.understanding.wording import Wording
+from embrace_core.languages import Language
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.noise.swap_values import SwapValues
-from perturbation_aug.rows import Row
-from perturbation_aug.utterance import Utterance
 
 # From how many rows "always" is believed: that there is some slot, and that there is this very slot.
 LEAST_FOR_SOME_SLOT, LEAST_FOR_REQUIRED = 8, 14
@@ -30,20 +32,23 @@ def label_as_words(label: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label))).lower()
 
 
+def _wording(row: Row) -> Wording:
+    return Wording.of(row["text"], (Place(slot["start"], slot["end"]) for slot in row.get("slots", ())))
+
+
 def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], language: Language) -> IntentFacts:
     annotated = [Counter(slot["name"] for slot in row["slots"]) for row in rows if "slots" in row]
     most: Counter[str] = Counter()
     for counts in annotated:
         most |= counts
     kinds, negated_words, openers = set(), set(), set()
-    plain_rows = [outside_slots(row["text"], row.get("slots", ())) for row in rows]
-    own_name = label_as_words(rows[0].get("label", ""))
-    for plain in plain_rows:
-        if kind := kind_of_negation(plain, language):
-            kinds.add(kind)
-            negated_words.update(content_words(plain, language))
+    wordings, own_name = list(map(_wording, rows)), Wording.of(label_as_words(rows[0].get("label", "")), ())
+    for wording in wordings:
+        if negation := find_negation(wording, language):
+            kinds.add(negation.kind)
+            negated_words.update(wording.content_words(language))
         else:
-            openers.update(content_words(plain, language)[:1])
+            openers.update(wording.content_words(language)[:1])
     return IntentFacts(
         slots=dict(most),
         required_slots=[
@@ -57,7 +62,7 @@ def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], langu
         deciding_words=sorted(deciding),
         negations=sorted(kinds),
         plain_openers=sorted(openers - negated_words) if kinds else [],
-        absent_moods=absent_moods([*plain_rows, own_name], language) if len(rows) >= LEAST_FOR_REQUIRED else [],
+        absent_moods=absent_moods([*wordings, own_name], language) if len(rows) >= LEAST_FOR_REQUIRED else [],
     )
 
 
@@ -66,7 +71,7 @@ def _free_slots(by_label: Mapping[str, list[Row]], resolver: Resolver) -> dict[s
     shares: dict[str, dict[str, float]] = defaultdict(dict)
     for label, rows in by_label.items():
         for slot, said in SwapValues.from_pool(map(Utterance.from_row, rows)).values.items():
-            if resolver.of(slot) and len(distinct := list(dict.fromkeys(said))[:30]) >= LEAST_FOR_SOME_SLOT:
+            if resolver.catalogue.of(slot) and len(distinct := list(dict.fromkeys(said))[:30]) >= LEAST_FOR_SOME_SLOT:
                 shares[slot][label] = fmean(
                     resolver.resolve(slot, words, date.today()).evidence > 0 for words in distinct
                 )
@@ -85,13 +90,12 @@ def knowledge_of(plan: Plan) -> Knowledge:
         by_label[row.get("label", "")].append(row)
     sample = Random(0).sample(list(rows), min(len(rows), POOL_SIZE))
     deciding = DecidingWords([(row["label"], Utterance.from_row(row)) for row in sample if "label" in row], language)
-    negated = sum(
-        kind_of_negation(outside_slots(row["text"], row.get("slots", ())), language) == OTHER for row in sample
-    )
-    free = _free_slots(by_label, Resolver(language).with_values(plan.values))
+    negations = (find_negation(_wording(row), language) for row in sample)
+    negated = sum(negation is not None and negation.kind == OTHER for negation in negations)
+    free = _free_slots(by_label, Resolver.over(plan.catalogue, language))
     return Knowledge(
         language.code,
-        plan.values,
+        plan.catalogue,
         {
             label: _facts(group, deciding.of.get(label, set()), free[label], language)
             for label, group in by_label.items()

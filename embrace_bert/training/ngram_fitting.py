@@ -16,7 +16,7 @@ from embrace_bert.models.configuration import EmbraceBertConfig
 from embrace_bert.models.ngrams import LETTERS_PER_TOKEN, NgramClassifier
 from embrace_bert.progress import progress
 from embrace_bert.training.encoding import Example
-from perturbation_aug.languages import Language
+from embrace_core.languages import Language
 
 # Each token's letters, and its phones.
 TokenTables = tuple[torch.Tensor, torch.Tensor]

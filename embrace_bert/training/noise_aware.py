@@ -8,10 +8,10 @@ from torch import Tensor
 from transformers.utils import ModelOutput
 
 from embrace_bert.models.modeling import IGNORED, cross_entropy
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.random_chars import RandomChars
-from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator
-from perturbation_aug.utterance import Utterance
 
 COPY_NOISE = RandomChars(0.3, in_slots=True)  # the PSSAT paper's rate
 

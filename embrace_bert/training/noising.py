@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from random import Random
 
-from dataset_scripts.values import Values, values_for
-from perturbation_aug.languages import ENGLISH, Language
+from embrace_core.catalogue import Catalogue, Typed
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.rows import Row
+from embrace_core.typed import example_of
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.mixes import build_mix, mix_for
 from perturbation_aug.noise.presets import POOL_SIZE, imitates_recogniser, resolve
-from perturbation_aug.rows import Row
 from perturbation_aug.transform import generator
-from perturbation_aug.utterance import Utterance
 
 CLEAN_EVERY = 5
 TYPED_EXAMPLES = 200
@@ -21,15 +22,15 @@ REFERENCE_SHARE = 0.1
 SINGLE_TEXT_SHARE = 0.45
 
 
-def _listed(rows: Sequence[Row], values: Values, language: Language, rng: Random) -> dict[str, list[str]]:
+def _listed(rows: Sequence[Row], catalogue: Catalogue, language: Language, rng: Random) -> dict[str, list[str]]:
     """For each slot with values: the names of its list, or examples of its type."""
     listed = {}
     for slot in sorted({slot["name"] for row in rows for slot in row.get("slots", ())}):
-        entry = values.get(values_for(slot, values) or "")
-        if isinstance(entry, str):
-            listed[slot] = [language.example(entry, rng) for _ in range(TYPED_EXAMPLES)]
-        elif entry:
-            listed[slot] = [name for names in entry.values() for name in names]
+        values = catalogue.of(slot)
+        if isinstance(values, Typed):
+            listed[slot] = [example_of(values.type_name, language, rng) for _ in range(TYPED_EXAMPLES)]
+        elif values and values.entries:
+            listed[slot] = values.names
     return listed
 
 
@@ -42,7 +43,7 @@ class TrainingNoise:
         noise: str | None,
         seed: int,
         language: Language = ENGLISH,
-        values: Values | None = None,
+        catalogue: Catalogue | None = None,
     ) -> None:
         self.seed, self._name = seed, noise
         pool = Random(seed).sample(list(rows), min(len(rows), POOL_SIZE))
@@ -57,7 +58,7 @@ class TrainingNoise:
         self.mixes = sorted(set(names.values()))
         labelled = [(row["label"], Utterance.from_row(row)) for row in pool if "label" in row]
         self._deciding = DecidingWords(labelled if imitates_recogniser(str(noise or "voice")) else [], language)
-        listed = _listed(rows, values or {}, language, Random(seed))
+        listed = _listed(rows, catalogue or Catalogue(), language, Random(seed))
         self._mixes = {
             label: build_mix(names[label], self._noise, group, listed, language) for label, group in by_label.items()
         }

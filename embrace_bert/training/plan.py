@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.markup import has_markup
 from dataset_scripts.sources import Source
-from dataset_scripts.values import Values, read_values, values_for
+from dataset_scripts.values import read_values
 from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
 from embrace_bert.training.splitting import hold_out
-from embrace_bert.understanding.resolver import check_types, readable
-from perturbation_aug.errors import UserError, quoted, unknown
-from perturbation_aug.languages import ENGLISH, Language, language_of
+from embrace_core.catalogue import Catalogue
+from embrace_core.errors import UserError, quoted, unknown
+from embrace_core.languages import ENGLISH, Language, language_of
+from embrace_core.rows import Row, placed, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE, after_pssat, resolve
-from perturbation_aug.rows import Row, placed, with_its_label
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Plan:
     recipe: Recipe
     data_name: str
     language: Language
-    values: Values
+    catalogue: Catalogue
     rows: list[Row]
     kept: list[Row]
     held: list[Row]
@@ -92,8 +92,21 @@ def _check_task(rows: list[Row], recipe: Recipe) -> None:
         logger.warning("these labels differ only in case or spacing, and are learnt apart: %s.", quoted(similar))
 
 
+def _catalogue(offered: Catalogue, given: Catalogue, rows: list[Row]) -> Catalogue:
+    """What the user gave goes before what the data offers."""
+    catalogue = (offered | given).serving({slot["name"] for row in rows for slot in row.get("slots", ())})
+    if unused := given.slots.keys() - catalogue.slots.keys():
+        logger.warning("no row has the slot %s, so those values are not used.", quoted(sorted(unused)))
+    if from_data := [slot for slot in catalogue.slots if slot not in given.slots]:
+        logger.info(
+            "The values of %s come from the data. A value that is near none of them will not resolve.",
+            quoted(from_data),
+        )
+    return catalogue
+
+
 def make_plan(source: Source, recipe: Recipe) -> Plan:
-    given = {} if recipe.values is None else read_values(recipe.values)
+    given = Catalogue() if recipe.values is None else read_values(recipe.values)
     source = source.filled_with(None if recipe.values is None else given, recipe.seed)
     recipe = replace(recipe, out_of_scope_label=recipe.out_of_scope_label or source.out_of_scope_label())
     rows, out_of_scope = _apart(list(source), recipe.out_of_scope_label)
@@ -105,25 +118,14 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
         recipe.language or source.language() or ("en" if recipe.noise == "voice-en" else None),
         (row["text"] for row in rows[:POOL_SIZE]),
     )
-    check_types(given, language)
+    given.check_types(language)
     if recipe.noise is not None:
         resolve(after_pssat(recipe.noise) or str(recipe.noise), (), language)  # to refuse a mistyped one now
-    offered = {slot: entry for slot, entry in readable(source.values(rows), language).items() if slot not in given}
-    slots = {slot["name"] for row in rows for slot in row.get("slots", ())}
-    used = {values_for(slot, offered | given) for slot in slots}
-    if unused := given.keys() - used:
-        logger.warning("no row has the slot %s, so those values are not used.", quoted(sorted(unused)))
-    offered = {slot: entry for slot, entry in offered.items() if slot in used}
-    if offered:
-        logger.info(
-            "The values of %s come from the data. A value that is near none of them will not resolve.", quoted(offered)
-        )
-    values = offered | {slot: entry for slot, entry in given.items() if slot in used}
     return Plan(
         recipe,
         source.name,
         language,
-        values,
+        _catalogue(source.values(rows).readable_in(language), given, rows),
         rows,
         kept,
         held,

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 
 from dataset_scripts.values import GivenValues
 from embrace_bert.training.variants import VARIANTS
-from perturbation_aug.errors import UserError, unknown
+from embrace_core.errors import UserError, unknown
+from embrace_core.rows import Json
 from perturbation_aug.noise.presets import after_pssat
-from perturbation_aug.rows import Json
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

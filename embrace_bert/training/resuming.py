@@ -8,7 +8,7 @@ from pathlib import Path
 
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 
 _MARK, _SEAL = "job.txt", "seal.json"
 

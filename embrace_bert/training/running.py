@@ -10,7 +10,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainerContr
 
 from embrace_bert.progress import progress
 from embrace_bert.training import resuming
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 from perturbation_aug.pretrained import quiet_transformers
 
 # Keywords for one of the classes of transformers.

@@ -26,7 +26,7 @@ def record_of(plan: Plan, trainer: Trainer, validation: Scores) -> RunRecord:
         for name, value in asdict(plan.recipe).items()
     }
     settings |= {
-        "values": ", ".join(plan.values) or None,
+        "values": ", ".join(plan.catalogue.slots) or None,
         "encoder": public_name(plan.encoder),
         "language": plan.language.code,
         "seed": arguments.seed,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 
 from dataset_scripts.inspection import sameness_key
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 from perturbation_aug.transform import is_augmented
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from typing import NamedTuple
 from transformers import PreTrainedTokenizerBase, Trainer, TrainingArguments
 
 from embrace_bert.checkpoint.record import Scores
-from embrace_bert.inference.torch_backend import TorchBackend, predictor_for
+from embrace_bert.inference.reader import Reader
+from embrace_bert.inference.torch_backend import TorchBackend
 from embrace_bert.metrics.scoring import score
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
@@ -26,10 +27,10 @@ from embrace_bert.training.recipe import SMALL_DATA
 from embrace_bert.training.stopping import StopWhenStale
 from embrace_bert.training.thresholds import prototypes, with_thresholds
 from embrace_bert.understanding.knowledge import Knowledge
+from embrace_core.rows import Record, Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.modern import Modern
-from perturbation_aug.rows import Record, Row
 from perturbation_aug.transform import generator
-from perturbation_aug.utterance import Utterance
 
 # An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run. Each row gets
 # enough copies to make the first number of rows, within the other three bounds.
@@ -143,20 +144,20 @@ class Steps:
     def _validated(self, model: EncoderWithHead, noisy: list[Row]) -> tuple[Knowledge, Scores]:
         plan = self.plan
         knowledge = knowledge_of(plan)
-        predictor = predictor_for(model, self.tokenizer, replace(knowledge, values={}))
+        read = Reader(self.tokenizer.backend_tokenizer.to_str(), model.config.to_dict(), TorchBackend(model))
         typical = [
             Modern(TYPICAL_ERROR_RATE, plan.language)(
                 Utterance.from_row(row), generator(plan.recipe.seed, "typical", at)
             ).into(row)
             for at, row in enumerate(plan.held)
         ]
-        heard = predictor.hear(plan.held)
-        knowledge = with_thresholds(knowledge, plan.held + typical, heard + predictor.hear(typical))
-        conditions = {"as_given": (plan.held, heard)} | (
-            {} if plan.noise == "none" else {"noisy": (noisy, predictor.hear(noisy))}
+        readings = read(plan.held)
+        knowledge = with_thresholds(knowledge, plan.held + typical, readings + read(typical))
+        conditions = {"as_given": (plan.held, readings)} | (
+            {} if plan.noise == "none" else {"noisy": (noisy, read(noisy))}
         )
         return knowledge, {
-            name: score(rows, [each.prediction for each in found]) for name, (rows, found) in conditions.items() if rows
+            name: score(rows, [each.guess for each in found]) for name, (rows, found) in conditions.items() if rows
         }
 
     def _learn_held_out(

@@ -7,10 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from embrace_bert.understanding import scope
-from embrace_bert.understanding.interpreter import Heard
 from embrace_bert.understanding.knowledge import Knowledge
-from perturbation_aug.rows import Row
+from embrace_bert.understanding.readings import Reading
+from embrace_core.rows import Row
 
 ROWS_FOR_EACH_PROTOTYPE = 3
 # "In scope" has a probability of one half at this quantile of the held-out rows' evidence. That is kept within bounds,
@@ -33,14 +32,14 @@ def prototypes(vectors: Tensor, labels: Tensor) -> Tensor:
     return torch.nn.functional.normalize(torch.stack(found), dim=-1)
 
 
-def with_thresholds(knowledge: Knowledge, rows: Sequence[Row], heard: Sequence[Heard]) -> Knowledge:
-    """`heard` is what the model made of the held-out `rows`."""
-    right = [each for row, each in zip(rows, heard, strict=True) if each.prediction.get("label") == row.get("label")]
+def with_thresholds(knowledge: Knowledge, rows: Sequence[Row], readings: Sequence[Reading]) -> Knowledge:
+    """`readings` are what the model made of the held-out `rows`."""
+    right = [each for row, each in zip(rows, readings, strict=True) if each.label == row.get("label")]
     if len(right) < 10:
         return replace(knowledge, scope_offset=-USUAL_EVIDENCE)
-    offset, scores = 0.0, np.array([each.prediction["score"] for each in right])
+    offset, scores = 0.0, np.array([each.confidence for each in right])
     if evidence := [each.scope_evidence for each in right if each.scope_evidence is not None]:
         offset = -float(np.clip(np.quantile(evidence, DOUBTED_SHARE), LOWEST_EVIDENCE, HIGHEST_EVIDENCE))
-        scores *= [scope.probability(value + offset) for value in evidence]
+        scores *= [each.in_scope(offset) for each in right]
     threshold = np.clip(np.quantile(scores, GIVEN_UP), LOWEST_THRESHOLD, HIGHEST_THRESHOLD)
     return replace(knowledge, scope_offset=round(offset, 2), threshold=round(float(threshold), 2))

@@ -11,7 +11,7 @@ from transformers import PreTrainedTokenizerBase, PreTrainedTokenizerFast
 
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.training.plan import Plan
-from perturbation_aug.languages import ENGLISH
+from embrace_core.languages import ENGLISH
 
 LARGE = 100_000
 KEPT = 48_000
@@ -47,9 +47,7 @@ def _across_slot_borders(tokenizer: Tokenizer, plan: Plan) -> set[int]:
 def _wanted(tokenizer: Tokenizer, pieces: list[tuple[str, float]], plan: Plan, split_words: bool) -> list[int]:
     """What the data, its lists and the language's words need; every letter of their scripts; then the commonest."""
     texts = [row["text"] for row in plan.rows]
-    texts += [
-        name for entry in plan.values.values() if isinstance(entry, dict) for names in entry.values() for name in names
-    ]
+    texts += [name for listed in plan.catalogue.lists.values() for name in listed.names]
     words = [
         *ENGLISH.common_words(ENGLISH_WORDS),
         *(plan.language.common_words(OWN_WORDS) if plan.language.has_lexicon else ()),

@@ -16,7 +16,7 @@ from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training.encoding import encode
 from embrace_bert.training.knowledge import label_as_words
-from perturbation_aug.rows import Row
+from embrace_core.rows import Row
 
 # A classifier's `weight` and `bias`.
 Weights = dict[str, Tensor]

@@ -1,12 +1,12 @@
 """What training learnt beside the weights, as a checkpoint and an export store it."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-from dataset_scripts.values import Values
-from perturbation_aug.errors import check_version
-from perturbation_aug.pretrained import loading
+from embrace_core.catalogue import Catalogue
+from embrace_core.errors import check_version, loading
 
 FILE = "commands.json"
 VERSION = 1
@@ -37,7 +37,8 @@ class Knowledge:
     """The defaults are for a checkpoint that has no such file. A model with slots only has the one intent ""."""
 
     language: str | None = None
-    values: Values = field(default_factory=dict)
+    # The values that it was trained on.
+    catalogue: Catalogue = field(default_factory=Catalogue)
     intents: dict[str, IntentFacts] = field(default_factory=dict)
     threshold: float = 0.5
     # Added to the weighed evidence for being in scope, to make it a logit.
@@ -45,8 +46,19 @@ class Knowledge:
     negation_is_common: bool = False
     out_of_scope_label: str | None = None
 
+    def facts_of(self, label: str | None) -> IntentFacts | None:
+        return self.intents.get(label or "")
+
+    @cached_property
+    def deciding_words(self) -> frozenset[str]:
+        """Those of any intent."""
+        return frozenset(word for facts in self.intents.values() for word in facts.deciding_words)
+
     def save(self, folder: Path) -> None:
-        (folder / FILE).write_text(json.dumps({"version": VERSION} | asdict(self), ensure_ascii=False), "utf-8")
+        rest = asdict(replace(self, catalogue=Catalogue()))
+        del rest["catalogue"]
+        stored = {"version": VERSION, "values": self.catalogue.written(), **rest}
+        (folder / FILE).write_text(json.dumps(stored, ensure_ascii=False), "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Knowledge":
@@ -55,6 +67,6 @@ class Knowledge:
         with loading(folder):
             stored = json.loads((folder / FILE).read_text("utf-8"))
             check_version(f"the commands file {folder / FILE}", stored.pop("version", None), VERSION)
-            return cls(
-                **stored | {"intents": {name: IntentFacts(**facts) for name, facts in stored["intents"].items()}}
-            )
+            catalogue = Catalogue.parse(stored.pop("values"), str(folder / FILE))
+            intents = {name: IntentFacts(**facts) for name, facts in stored.pop("intents").items()}
+            return cls(catalogue=catalogue, intents=intents, **stored)

@@ -1,9 +1,19 @@
 """What a model answers. Users see plain dicts."""
 
-from typing import NotRequired, TypedDict
+from collections.abc import Mapping
+from typing import NotRequired, TypedDict, cast
 
 from embrace_bert.models.decoding import Ranked
-from perturbation_aug.rows import Command, Span
+from embrace_core.rows import Command, Json, Span
+
+
+class Why(TypedDict):
+    """The check that declined, the words that it objects to, and a sentence for a person."""
+
+    check: str
+    start: int
+    end: int
+    message: str
 
 
 class Prediction(TypedDict):
@@ -17,6 +27,14 @@ class Prediction(TypedDict):
     truncated: NotRequired[bool]
     commands: NotRequired[list[Command]]
     declined: NotRequired[str | None]
+    why: NotRequired[Why | None]
+    explanation: NotRequired[list[str]]
+
+
+def why_of(row: Mapping[str, Json]) -> Why | None:
+    """None also where `why` is a column of the user's own, or comes from another tool."""
+    why = row.get("why")
+    return cast(Why, why) if isinstance(why, Mapping) and why.keys() >= Why.__annotations__.keys() else None
 
 
 def described(command: Command) -> str:

@@ -12,9 +12,9 @@ from embrace_bert.progress import progress
 from embrace_bert.training.recipe import check_pssat_settings
 from embrace_bert.workflows.convert import without_columns
 from embrace_bert.workflows.parallel import in_chunks
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row
 from perturbation_aug.noise.presets import POOL_SIZE, after_pssat
-from perturbation_aug.rows import Json, Row
 from perturbation_aug.transform import Augment
 
 logger = logging.getLogger(__name__)

@@ -5,26 +5,26 @@ from itertools import islice
 from dataset_scripts.inspection import Inspection, finding, inspect_rows
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
+from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.inspection import sounding_alike, unlisted
-from embrace_bert.understanding.resolver import Resolver, readable
-from perturbation_aug.languages import language_of
+from embrace_core.catalogue import Catalogue
+from embrace_core.languages import language_of
 from perturbation_aug.noise.presets import POOL_SIZE
 
 
 def check(
     data: Source, test: str | None = None, values: str | None = None, language_code: str | None = None
 ) -> Inspection:
-    given = {} if values is None else read_values(values)
+    given = Catalogue() if values is None else read_values(values)
     data = data.filled_with(None if values is None else given)
     rows = data.located()
     held_out = data.held_out_splits() if test is None else [data.beside(test, "test").located()]
     found = inspect_rows(rows, held_out)
     if found["slots"] or given:
         language = language_of(language_code or data.language(), (row["text"] for row in islice(data, POOL_SIZE)))
-        every = readable(data.values(data), language) | given
-        resolver = Resolver(language).with_values(every)
+        resolver = Resolver.over(data.values(data).readable_in(language) | given, language)
         examples = {
-            "alike_values": sounding_alike(every, resolver),
+            "alike_values": sounding_alike(resolver),
             "unlisted_values": unlisted(data.located(), given, resolver),
         }
         found["findings"] += [finding(kind, shown) for kind, lines in examples.items() if (shown := list(lines))]

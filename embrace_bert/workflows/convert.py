@@ -10,8 +10,9 @@ from dataset_scripts.outputs import whole_file
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values, values_as_text
-from perturbation_aug.errors import UserError, unknown
-from perturbation_aug.rows import Row
+from embrace_core.catalogue import Catalogue
+from embrace_core.errors import UserError, unknown
+from embrace_core.rows import Row
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +48,6 @@ def convert(
         raise UserError(f"cannot write {values_output} in the format of its extension.\n  Use .yaml or .json.")
     with whole_file(values_output) as draft:  # so that it appears only if the rows do
         draft.write_text(
-            values_as_text(data.values(data) | (given or {}), values_output.suffix.lower() == ".json"), "utf-8"
+            values_as_text(data.values(data) | (given or Catalogue()), values_output.suffix.lower() == ".json"), "utf-8"
         )
         return write_rows(without_columns(data, drop), output, tags)

@@ -14,7 +14,7 @@ from embrace_bert.inference.loading import load
 from embrace_bert.metrics.scoring import Tally
 from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.workflows.train import train
-from perturbation_aug.rows import Json, Row
+from embrace_core.rows import Json, Row
 
 # A row, with the predictions of the model without noise and of the one with it.
 Case = tuple[Row, Prediction, Prediction]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataset_scripts.sources import Source
 from embrace_bert.evaluation.report import evaluate
 from embrace_bert.evaluation.results import Report
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 
 def evaluate_files(

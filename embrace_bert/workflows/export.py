@@ -10,7 +10,7 @@ from embrace_bert.checkpoint.config import OUR_MODELS, read_config
 from embrace_bert.demo import SAMPLE
 from embrace_bert.inference.loading import load
 from embrace_bert.metrics.scoring import spans
-from perturbation_aug.errors import UserError, import_extra
+from embrace_core.errors import UserError, import_extra
 from perturbation_aug.pretrained import model_folder
 
 CHECKED_ROWS = 1000

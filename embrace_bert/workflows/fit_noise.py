@@ -6,9 +6,9 @@ from pathlib import Path
 from dataset_scripts.outputs import check_file, whole_file
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Source
+from embrace_core.languages import language_of
 from perturbation_aug.channel.channel import Channel
 from perturbation_aug.channel.fitting import fit_channel, logged_pairs
-from perturbation_aug.languages import language_of
 from perturbation_aug.noise.presets import POOL_SIZE
 
 

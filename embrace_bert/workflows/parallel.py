@@ -10,8 +10,8 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from threading import Thread
 
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Row
 
 Work = Callable[[Sequence[Row], range], list[Row]]
 

@@ -9,7 +9,7 @@ from dataset_scripts.outputs import check_folder
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
 from embrace_bert.training.recipe import BART_BATCH, check_ranges
-from perturbation_aug.errors import UserError
+from embrace_core.errors import UserError
 from perturbation_aug.pssat.transform import DEFAULT_CHECKPOINT, bart_folder
 
 _NOT_LANGUAGE = re.compile(r"RT$|[@#]|https?:|www\.|[^\w.,?!'’]+$|_+$")

@@ -9,9 +9,9 @@ from embrace_bert.inference.loading import load
 from embrace_bert.progress import progress
 from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.workflows.parallel import in_chunks
+from embrace_core.rows import Row
 from perturbation_aug.pssat.consistency import ConsistencyFilter
 from perturbation_aug.pssat.transform import Pssat
-from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
 

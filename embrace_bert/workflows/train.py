@@ -16,9 +16,9 @@ from embrace_bert.quiet import share_the_processor
 from embrace_bert.training.plan import make_plan
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.workflows.pssat import pssat_rows
+from embrace_core.rows import Json, Record
 from perturbation_aug.noise.presets import after_pssat
 from perturbation_aug.pretrained import model_folder
-from perturbation_aug.rows import Json, Record
 
 if TYPE_CHECKING:
     from transformers import Trainer, TrainingArguments

@@ -15,11 +15,11 @@ from dataset_scripts.sources import Data, Source
 from embrace_bert.inference.importing import import_callable
 from embrace_bert.progress import progress
 from embrace_bert.workflows.parallel import in_chunks
-from perturbation_aug.alignment import word_error_rate
-from perturbation_aug.errors import UserError
-from perturbation_aug.languages import ENGLISH, UNKNOWN, language_of
+from embrace_core.alignment import word_error_rate
+from embrace_core.errors import UserError
+from embrace_core.languages import ENGLISH, UNKNOWN, language_of
+from embrace_core.rows import Json, Row
 from perturbation_aug.noise.presets import POOL_SIZE
-from perturbation_aug.rows import Json, Row
 from perturbation_aug.speech.round_trip import RoundTrip
 
 logger = logging.getLogger(__name__)

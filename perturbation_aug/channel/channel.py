@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
 
-from perturbation_aug.errors import UserError, check_version
+from embrace_core.errors import UserError, check_version
 
 FORMAT = "embrace-bert noise channel"
 FORMAT_VERSION = 1

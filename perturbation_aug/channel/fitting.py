@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
-from perturbation_aug.alignment import align_phones, align_words, word_errors
+from embrace_core.alignment import align_phones, align_words, word_errors
+from embrace_core.errors import UserError
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.languages.phones import PHONES
+from embrace_core.rows import Row
 from perturbation_aug.channel.channel import Channel, Counts
-from perturbation_aug.errors import UserError
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.languages.phones import PHONES
-from perturbation_aug.rows import Row
 
 logger = logging.getLogger(__name__)
 

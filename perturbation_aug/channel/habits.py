@@ -10,7 +10,7 @@ from statistics import fmean
 
 from rapidfuzz.distance import Levenshtein
 
-from perturbation_aug.languages import Language
+from embrace_core.languages import Language
 
 PATH = Path(__file__).with_name("whisper-habits.json")
 BANDS = (-13, -11, -9, -7)  # of a word's log probability

@@ -11,9 +11,9 @@ from random import Random
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from embrace_core.languages import Language
+from embrace_core.languages.phones import CODE, PHONES, VOWELS, graded
 from perturbation_aug.channel.channel import Channel
-from perturbation_aug.languages import Language
-from perturbation_aug.languages.phones import CODE, PHONES, VOWELS, graded
 
 # How often each said phone was heard as each other. "" stands for no phone, on either side.
 PhoneCounts = Mapping[str, Mapping[str, int]]

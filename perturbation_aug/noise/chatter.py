@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.languages.words import ChatterWords
-from perturbation_aug.utterance import Insert, Utterance
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.languages.words import ChatterWords
+from embrace_core.utterance import Insert, Utterance
 
 
 def _aside(words: ChatterWords, rng: Random) -> str:

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.utterance import Utterance
+from embrace_core.utterance import Utterance
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.languages import Language
-from perturbation_aug.utterance import Utterance, Word
+from embrace_core.languages import Language
+from embrace_core.utterance import Utterance, Word
 
 Noise = Callable[[Utterance, Random], Utterance]
 

@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from perturbation_aug.languages import Language
-from perturbation_aug.languages.phones import features
+from embrace_core.languages import Language
+from embrace_core.languages.phones import features
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.contract import Noise
-from perturbation_aug.utterance import Utterance
 
 SMOOTHING = 0.1
 SURE = 0.7  # the probability from which some words are taken to say an intent

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Delete, Utterance
 from perturbation_aug.noise.contract import free_words
-from perturbation_aug.utterance import Delete, Utterance
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.utterance import Insert, Utterance
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Insert, Utterance
 
 
 @dataclass(frozen=True)

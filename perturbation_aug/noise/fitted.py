@@ -2,12 +2,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Replace, Utterance, Word
 from perturbation_aug.channel.channel import Channel
 from perturbation_aug.channel.sounds import sound_alikes
-from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.mishear import can_mishear
 from perturbation_aug.noise.speak import Speak
-from perturbation_aug.utterance import Replace, Utterance, Word
 
 # The weight of backing off, for each distinct outcome. Tuned on held-out Snips transcripts.
 _PAIR_BACK_OFF = 0.7

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.utterance import Replace, Utterance
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Replace, Utterance
 
 
 @cache

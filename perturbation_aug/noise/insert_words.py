@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.utterance import Insert, Utterance
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Insert, Utterance
 
 
 @lru_cache(maxsize=20_000)

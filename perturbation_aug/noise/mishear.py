@@ -3,10 +3,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Replace, Utterance, Word
 from perturbation_aug.channel.channel import builtin_channel
 from perturbation_aug.channel.sounds import sound_alikes
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.utterance import Replace, Utterance, Word
 
 _RARE = -12  # a log probability
 

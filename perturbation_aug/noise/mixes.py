@@ -6,7 +6,8 @@ People also ramble, clip their sentences and mistype, and a tagger must not lear
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from perturbation_aug.languages import Language
+from embrace_core.languages import Language
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.contract import Chain, Noise, OneOf
 from perturbation_aug.noise.courtesies import Courtesies
@@ -16,7 +17,6 @@ from perturbation_aug.noise.swap_values import SwapValues
 from perturbation_aug.noise.typos import Typos
 from perturbation_aug.noise.voice import Voice
 from perturbation_aug.noise.write import Write
-from perturbation_aug.utterance import Utterance
 
 # A mix is a series of stages, and each stage draws one part by weight. "chosen" is the noise that was asked for.
 # The weights were tuned on held-out Snips transcripts and RADDLE's validation rows.

@@ -2,14 +2,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Delete, Edit, Insert, Replace, Utterance, Word
 from perturbation_aug.channel.channel import builtin_channel
 from perturbation_aug.channel.habits import band, whisper_habits
 from perturbation_aug.channel.sounds import sound_alikes
-from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.mishear import can_mishear
 from perturbation_aug.noise.speak import Speak
 from perturbation_aug.noise.write import Write
-from perturbation_aug.utterance import Delete, Edit, Insert, Replace, Utterance, Word
 
 # Our round trips have synthetic voices, which start cleanly and leave no silence. These shares are judged instead.
 CLIPPED_START = 0.25  # of the errors in a first word

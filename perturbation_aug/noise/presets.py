@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 
+from embrace_core.errors import UserError, unknown
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Utterance
 from perturbation_aug.channel.channel import Channel
-from perturbation_aug.errors import UserError, unknown
-from perturbation_aug.languages import ENGLISH, Language
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.concatenate import Concatenate
 from perturbation_aug.noise.contract import Chain, Noise
@@ -25,7 +26,6 @@ from perturbation_aug.noise.synonyms import Synonyms
 from perturbation_aug.noise.typos import Typos
 from perturbation_aug.noise.voice import Voice
 from perturbation_aug.noise.write import Write
-from perturbation_aug.utterance import Utterance
 
 POOL_SIZE = 5000
 

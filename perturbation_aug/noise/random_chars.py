@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase
 
-from perturbation_aug.utterance import Replace, Utterance
+from embrace_core.utterance import Replace, Utterance
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.utterance import Replace, Utterance
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Replace, Utterance
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from perturbation_aug.utterance import Replace, Utterance
+from embrace_core.utterance import Replace, Utterance
 
 LISTED_SHARE = 0.6
 

@@ -2,7 +2,7 @@ import math
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.utterance import Replace, Utterance
+from embrace_core.utterance import Replace, Utterance
 
 _KEYS = {
     key: (row, column + row / 2)

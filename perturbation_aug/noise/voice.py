@@ -1,7 +1,8 @@
 from dataclasses import dataclass
 from random import Random
 
-from perturbation_aug.languages import ENGLISH, Language
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Utterance
 from perturbation_aug.noise.contract import Chain
 from perturbation_aug.noise.drop_words import DropWords
 from perturbation_aug.noise.fillers import Fillers
@@ -9,7 +10,6 @@ from perturbation_aug.noise.mishear import Mishear
 from perturbation_aug.noise.modern import Modern
 from perturbation_aug.noise.speak import Speak
 from perturbation_aug.noise.typos import Typos
-from perturbation_aug.utterance import Utterance
 
 MODERN_RATES = (0.02, 0.45)  # the range of its word error rate, at the default strength
 DEFAULT_RATE = 0.9

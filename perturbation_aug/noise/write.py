@@ -3,9 +3,9 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from random import Random
 
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.utterance import Edit, Punctuate, Replace, Utterance
 from perturbation_aug.channel.habits import whisper_habits
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.utterance import Edit, Punctuate, Replace, Utterance
 
 CAPITAL_NAME = 0.3
 COMMA_AT_SLOT = 0.07

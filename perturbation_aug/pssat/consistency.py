@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import cast
 
-from perturbation_aug.bio import from_tags, to_tags
-from perturbation_aug.errors import UserError
+from embrace_core.bio import from_tags, to_tags
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.pssat.sense import Sense
-from perturbation_aug.rows import Json, Row
 from perturbation_aug.transform import tag_column
-from perturbation_aug.utterance import Utterance
 
 
 def _class_numbers(column: str) -> UserError:

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from perturbation_aug.pretrained import loading, quiet_transformers
+from embrace_core.errors import loading
+from perturbation_aug.pretrained import quiet_transformers
 from perturbation_aug.pssat.masking import masked_text
 
 TOP_K = 30

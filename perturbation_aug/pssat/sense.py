@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from perturbation_aug.languages import ENGLISH
-from perturbation_aug.utterance import Utterance
+from embrace_core.languages import ENGLISH
+from embrace_core.utterance import Utterance
 
 MOSTLY = 0.6  # of a word's rows, the share that one intent or slot must have for the word to point to it
 LEAST_ROWS = 2

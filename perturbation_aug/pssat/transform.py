@@ -7,14 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import Unpack
 
-from perturbation_aug.errors import UserError, unknown
-from perturbation_aug.languages import ENGLISH
+from embrace_core.errors import UserError, unknown
+from embrace_core.languages import ENGLISH
+from embrace_core.rows import Json
+from embrace_core.utterance import Replace, Utterance
 from perturbation_aug.noise.contract import free_words
 from perturbation_aug.pretrained import model_folder
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts
-from perturbation_aug.rows import Json
 from perturbation_aug.transform import Id, Transform, TransformSettings, generator
-from perturbation_aug.utterance import Replace, Utterance
 
 DEFAULT_CHECKPOINT = "facebook/bart-base"
 WORD_FOLDER = "word"

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from perturbation_aug.errors import UserError, import_extra
-from perturbation_aug.languages import Language
-from perturbation_aug.pretrained import loading, model_folder, quiet_transformers
+from embrace_core.errors import UserError, import_extra, loading
+from embrace_core.languages import Language
+from perturbation_aug.pretrained import model_folder, quiet_transformers
 
 if TYPE_CHECKING:
     from piper import PiperVoice

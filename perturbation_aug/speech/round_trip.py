@@ -10,12 +10,12 @@ from random import Random
 
 import numpy as np
 
-from perturbation_aug.alignment import carry_slots
-from perturbation_aug.errors import UserError, unknown
-from perturbation_aug.languages import ENGLISH, Language
-from perturbation_aug.rows import Row
+from embrace_core.alignment import carry_slots
+from embrace_core.errors import UserError, unknown
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.rows import Row
+from embrace_core.utterance import Utterance
 from perturbation_aug.speech.engines import DEFAULT_WHISPER, SPEAKERS, Recogniser, Speaker, sphinx, whisper
-from perturbation_aug.utterance import Utterance
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from dataset_scripts.inspection import Inspection
 from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import Commands, add_language, add_values, new_command
 from embrace_bert.cli.printing import say, table
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 
 def add_to(commands: Commands) -> ArgumentParser:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from embrace_bert.cli.flags import Commands, new_command
 from embrace_bert.cli.printing import say, table
-from perturbation_aug.errors import unknown
+from embrace_core.errors import unknown
 
 
 def add_to(commands: Commands) -> ArgumentParser:

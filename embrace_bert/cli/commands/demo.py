@@ -11,7 +11,7 @@ from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.results import Report, figures
 from embrace_bert.evaluation.verdict import percent
 from embrace_bert.understanding.prediction import Prediction, described
-from perturbation_aug.rows import Json, Row
+from embrace_core.rows import Json, Row
 
 if TYPE_CHECKING:
     from embrace_bert.workflows.demo import Case

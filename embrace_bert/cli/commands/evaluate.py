@@ -15,7 +15,7 @@ from embrace_bert.evaluation.gates import failed_gates, parse_gate
 from embrace_bert.evaluation.results import Comparison, Report, figures
 from embrace_bert.evaluation.verdict import PHRASES, percent, points
 from embrace_bert.quiet import printable
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -127,6 +127,15 @@ def show(found: Report) -> None:
                     *map(percent, (each["right_actions"], each["wrong_actions"], each["declines"])),
                 ]
                 for each in found["thresholds"]
+            ],
+        )
+    if declines := conditions[found["focus"]]["declines_by_check"]:
+        say()
+        table(
+            [f"Declined by, on {found['focus']}", "No request", "Best guess wrong", "Best guess right"],
+            [
+                [each["check"], *map(str, (each["not_requests"], each["wrong_guesses"], each["right_guesses"]))]
+                for each in declines
             ],
         )
     say(f"\n{found['verdict']}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from embrace_bert.cli.flags import Commands, add_reading, new_command
 from embrace_bert.cli.printing import say
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 
 def add_to(commands: Commands) -> ArgumentParser:

@@ -15,8 +15,8 @@ from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_value
 from embrace_bert.cli.printing import meaning
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction
-from perturbation_aug.errors import UserError
-from perturbation_aug.rows import Json, Row
+from embrace_core.errors import UserError
+from embrace_core.rows import Json, Row
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -27,6 +27,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     )
     command.add_argument("--input", dest="data", metavar="FILE", help=f"{DATA}; - for standard input")
     command.add_argument("--json", dest="as_json", action="store_true", help="print one JSON row for each input row")
+    command.add_argument("--explain", action="store_true", help="also show each step from the text to the decision")
     command.add_argument(
         "--min-score",
         type=float,
@@ -43,6 +44,7 @@ def run(
     texts: Sequence[str] = (),
     data: Source | None = None,
     as_json: bool = False,
+    explain: bool = False,
     values: str | None = None,
     **settings: Json,
 ) -> None:
@@ -62,13 +64,19 @@ def run(
         rows = iter(data)
         groups = [chain([next(rows)], rows)]  # so that a bad file is reported before the model loads
     predictor = load(model, values=values).adjusted(**settings)
+    if explain:
+        predictor = predictor.with_explanation()
     for group in groups:
         for prediction in predictor.stream(group):
             print(json.dumps(prediction, default=str) if as_json else as_line(prediction))
+            if explain and not as_json:
+                print(*(f"  {_one_line(line)}" for line in prediction["explanation"]), "", sep="\n")
         sys.stdout.flush()
 
 
 def as_line(row: Prediction) -> str:
-    return printable(f"{row['text']} -> {meaning(row)}{' [truncated]' if row['truncated'] else ''}").replace(
-        "\n", "\\n"
-    )
+    return _one_line(f"{row['text']} -> {meaning(row)}{' [truncated]' if row['truncated'] else ''}")
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")

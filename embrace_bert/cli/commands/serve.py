@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from embrace_bert.cli.flags import MODEL, Commands, add_values, new_command
-from perturbation_aug.errors import UserError, import_extra
+from embrace_core.errors import UserError, import_extra
 
 TOKEN_VARIABLE = "EMBRACE_BERT_TOKEN"
 

@@ -10,7 +10,7 @@ from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.cli.flags import NOISE, Commands, add_language, add_pssat, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.verdict import percent
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 
 def add_to(commands: Commands) -> ArgumentParser:

@@ -8,7 +8,7 @@ from pathlib import Path
 from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import FILE, Commands, add_language, new_command
 from embrace_bert.cli.printing import say, wrote
-from perturbation_aug.rows import Json
+from embrace_core.rows import Json
 
 
 def add_to(commands: Commands) -> ArgumentParser:

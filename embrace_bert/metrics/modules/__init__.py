@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from perturbation_aug.errors import unknown
+from embrace_core.errors import unknown
 
 
 def metric_path(name: str) -> str:

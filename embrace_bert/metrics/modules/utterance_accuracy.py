@@ -4,7 +4,7 @@ import datasets
 import evaluate
 
 from embrace_bert.metrics.scoring import score, tagged
-from perturbation_aug.rows import Record
+from embrace_core.rows import Record
 
 
 class UtteranceAccuracy(evaluate.Metric):

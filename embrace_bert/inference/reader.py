@@ -1,0 +1,67 @@
+"""Run one of our models on texts, and give its readings. This file imports neither torch nor transformers."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+from tokenizers import Encoding, Tokenizer
+
+from embrace_bert.checkpoint.config import StoredConfig
+from embrace_bert.inference.outputs import Backend, Outputs
+from embrace_bert.models.decoding import Decoded, decode, find_units, model_texts, softmax
+from embrace_bert.understanding.candidates.hypotheses import MOST_HYPOTHESES
+from embrace_bert.understanding.prediction import Prediction
+from embrace_bert.understanding.readings import Reading, Tagged, probability, scope_evidence
+from embrace_bert.understanding.slots import FreeSlot
+from embrace_core.rows import Row
+
+LEAST_RANKED = 3
+
+
+class Reader:
+    def __init__(self, tokenizer_json: str, config: StoredConfig, backend: Backend) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(config["max_tokens"])
+        self._config, self.backend = config, backend
+
+    def __call__(self, rows: Sequence[Row], tags_hypotheses: bool = False, top_k: int = 0) -> list[Reading]:
+        """One run of the model. Tags for a row's other hypotheses are of use only where there are values to resolve."""
+        separator, tagged = self._config["nbest_separator"], MOST_HYPOTHESES if tags_hypotheses else 1
+        apart = [model_texts(row["text"], row.get("nbest"), None) for row in rows]
+        inputs = apart
+        if separator:  # the packed list stands for the best guess
+            inputs = [[*model_texts(texts[0], texts, separator), *texts[1:tagged]] for texts in apart]
+        encodings = [self._tokenizer.encode(text) for texts in inputs for text in texts]
+        results = iter(zip(encodings, self.backend([encoding.ids for encoding in encodings]), strict=True))
+        return [
+            self._reading(texts[:tagged], [next(results) for _ in read], top_k)
+            for texts, read in zip(apart, inputs, strict=True)
+        ]
+
+    def _reading(self, texts: list[str], results: list[tuple[Encoding, Outputs]], top_k: int) -> Reading:
+        config, (encoding, first) = self._config, results[0]
+        voting = [output for _, output in (results[:1] if config["nbest_separator"] else results)]
+        intents = [output.logits for output in voting if output.logits is not None]
+        logits = np.stack(intents) if intents else None
+        guess = decode(texts[0], encoding.offsets, logits, first.slot_logits, config, max(top_k, LEAST_RANKED))
+        ranking = guess.pop("ranking", [])
+        if top_k and ranking:
+            guess["ranking"] = ranking[:top_k]
+        tagged = [
+            self._tagged(text, encoding, output.slot_logits, None if number else guess)
+            for number, (text, (encoding, output)) in enumerate(zip(texts, results, strict=False))
+            if output.slot_logits is not None
+        ]
+        evidence = max((scope_evidence(output.scope) for output in voting if output.scope is not None), default=None)
+        several = None if first.scope is None else probability(float(first.scope[1]))
+        return Reading(cast(Prediction, guess), tuple(ranking), tuple(tagged), evidence, several)
+
+    def _tagged(self, text: str, encoding: Encoding, logits: np.ndarray, decoded: Decoded | None) -> Tagged:
+        decoded = decoded or decode(text, encoding.offsets, None, logits, self._config)
+        units = find_units(text, encoding.offsets, self._config["split_words"])
+        slots = [
+            FreeSlot(each["name"], each["start"], each["end"], each["value"], each["score"])
+            for each in decoded["slots"]
+        ]
+        return Tagged(text, units, softmax(logits[[unit.token for unit in units]]), tuple(slots))

@@ -1,0 +1,152 @@
+"""The best tagging of a text: the slots on which the tagger and the catalogue agree most.
+
+Every stretch of words may be any slot. It scores the tagger's log probability plus the evidence of its value, and the
+best set of stretches that do not overlap is found by dynamic programming.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from embrace_bert.models.spans import tidy
+from embrace_bert.understanding.candidates.lists import NameIndex
+from embrace_bert.understanding.candidates.resolver import Resolution, Resolver
+from embrace_bert.understanding.candidates.stretches import MOST_UNITS, Stretch, StretchScores
+from embrace_bert.understanding.knowledge import IntentFacts
+from embrace_bert.understanding.readings import Tagged
+from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot, UnresolvedSlot
+from embrace_core.catalogue import Typed
+from embrace_core.typed import TYPES
+
+# How many stretches are looked up for each slot, and how far behind the tagger's choice they may be.
+MOST_TRIED, MOST_TRIED_IN_LONG_LIST, FURTHEST_BEHIND = 16, 5, 11.0
+
+
+class Tagging(NamedTuple):
+    text: str
+    slots: tuple[FoundSlot, ...]
+    score: float
+
+
+class _Option(NamedTuple):
+    first: int
+    stop: int
+    gain: float
+    slot: FoundSlot
+
+
+@dataclass(frozen=True)
+class Retagger:
+    slot_names: Sequence[str]
+    marked_words: Collection[str]
+    resolver: Resolver
+    today: date
+
+    def __call__(self, tagged: Tagged, facts: IntentFacts | None) -> Tagging:
+        """It adds only slots that the intent is known to take. The tagger's own slots are always considered."""
+        if not tagged.units:
+            return Tagging(tagged.text, (), 0.0)
+        scores = StretchScores(tagged, self.resolver.language)
+        ending: dict[int, list[_Option]] = defaultdict(list)
+        for number in range(len(self.slot_names)):
+            for option in self._options(scores, number, facts):
+                ending[option.stop].append(option)
+        best: list[tuple[float, tuple[_Option, ...]]] = [(0.0, ())]
+        for stop in range(1, len(tagged.units) + 1):
+            paths = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
+            best.append(max([best[-1], *paths], key=lambda path: path[0]))
+        gain, chosen = best[-1]
+        slots = self._joined(tagged.text, [option.slot for option in chosen])
+        return Tagging(tagged.text, slots, gain + scores.without_slots)
+
+    def _joined(self, text: str, slots: list[FoundSlot]) -> tuple[FoundSlot, ...]:
+        """A tagger may cut "1 hour 20 minutes" in two, and each part is a duration by itself."""
+        kept: list[FoundSlot] = []
+        for slot in slots:
+            if kept and self._may_add_up(text, kept[-1], slot):
+                both = Place(kept[-1].start, slot.end)
+                found = self.resolver.resolve(slot.name, text[both.start : both.end], self.today)
+                if found.value is not None:
+                    kept[-1] = _as_slot(slot.name, text, both, found, slot.score)
+                    continue
+            kept.append(slot)
+        return tuple(kept)
+
+    def _may_add_up(self, text: str, left: FoundSlot, right: FoundSlot) -> bool:
+        if left.name != right.name or not isinstance(left, ResolvedSlot | UnresolvedSlot):
+            return False
+        values = self.resolver.catalogue.of(left.name)
+        return isinstance(values, Typed) and TYPES[values.type_name].adds_up and text[left.end : right.start].isspace()
+
+    def _options(self, scores: StretchScores, number: int, facts: IntentFacts | None) -> Iterator[_Option]:
+        tagged, name = scores.tagged, self.slot_names[number]
+        own = {scores.units_of(slot): slot for slot in tagged.slots if slot.name == name}
+        if not own and facts and name not in facts.slots:
+            return
+        values = None if facts and name in facts.free_slots else self.resolver.catalogue.of(name)
+        if values is None:
+            # With nothing to check it against, such a slot stands unless a value needs its words.
+            yield from (_Option(*each, max(scores.gain(number, *each), 0.01), slot) for each, slot in own.items())
+            return
+        is_typed = isinstance(values, Typed)
+        completed = dict(self._completed(scores, number, own)) if is_typed else {}
+        for first, stop in dict.fromkeys(
+            [*own, *completed, *_worth_trying(scores, number, self.resolver.index_of(name))]
+        ):
+            span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
+            if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
+                continue
+            words = tagged.text[span[0] : span[1]]
+            found = self.resolver.resolve(name, words, self.today)
+            is_small_word = words.lower() in self.resolver.language.words["function_words"]
+            if found.value is not None or (not is_small_word and (found.alternatives or (first, stop) in own)):
+                slot = _as_slot(name, tagged.text, Place(*span), found, scores.least_probability(number, first, stop))
+                gain = completed.get((first, stop)) or scores.gain(number, first, stop)
+                yield _Option(first, stop, gain + found.evidence, slot)
+
+    def _completed(
+        self, scores: StretchScores, number: int, own: Collection[Stretch]
+    ) -> Iterator[tuple[Stretch, float]]:
+        """The start of a typed value is often a value too, as "an hour" is. The words that change it come for free."""
+        text, units, name = scores.tagged.text, scores.tagged.units, self.slot_names[number]
+        for first, stop in own:
+            later = [
+                slot.start for slot in scores.tagged.slots if slot.start >= units[stop - 1].end and slot.name != name
+            ]
+            values = set()
+            for end in range(stop, min(first + MOST_UNITS, len(units)) + 1):
+                words = text[units[first].start : units[end - 1].end]
+                if (later and units[end - 1].end > later[0]) or (end > stop and words[-1] in ",;!?"):
+                    break
+                if (value := self.resolver.resolve(name, words, self.today).value) is not None and value not in values:
+                    values.add(value)
+                    yield (first, end), scores.gain(number, first, stop)
+
+
+def _worth_trying(scores: StretchScores, number: int, index: NameIndex | None) -> list[Stretch]:
+    """The stretches that the tagger finds least unlikely, and any that spell a whole name."""
+    first, stop = scores.stretches
+    behind = scores.behind(number)
+    most = MOST_TRIED_IN_LONG_LIST if index and index.is_long else MOST_TRIED
+    chosen = [at for at in np.argsort(behind, kind="stable")[:most].tolist() if behind[at] < FURTHEST_BEHIND]
+    if index:
+        chosen += [at for at, letters in enumerate(scores.spelt) if letters in index.whole_names]
+    return [(int(first[at]), int(stop[at])) for at in chosen]
+
+
+def _cuts_a_number(text: str, start: int, end: int) -> bool:
+    """The "20" of "20:15" is a time too, but the wrong one."""
+    edges = (text[max(start - 2, 0) : start + 1], text[end - 1 : end + 2])
+    return any(re.fullmatch(r"\d[:.,]\d", edge) for edge in edges)
+
+
+def _as_slot(name: str, text: str, place: Place, found: Resolution, probability: float) -> FoundSlot:
+    words, score = text[place.start : place.end], probability if found.similarity is None else found.similarity
+    if found.value is None:
+        return UnresolvedSlot(name, *place, words, score, found.alternatives)
+    return ResolvedSlot(name, *place, words, score, found.value, found.alternatives)

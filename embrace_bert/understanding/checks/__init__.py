@@ -1,0 +1,52 @@
+"""Step 4: the reasons not to act. Each is a file here, whose `check` is a pure function that knows no other check."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import NamedTuple
+
+from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.checks.objection import Objection
+
+
+class Check(NamedTuple):
+    """One that `overrules` goes before a low score, and declines an utterance however it may be cut."""
+
+    name: str
+    run: Callable[[Candidates], Objection | None]
+    overrules: bool
+
+
+def _named(name: str, overrules: bool = False) -> Check:
+    return Check(name, import_module(f"{__name__}.{name}").check, overrules)
+
+
+# In order: the first objection counts.
+CHECKS = (
+    _named("silence", overrules=True),
+    _named("too_long", overrules=True),
+    _named("negation", overrules=True),
+    _named("mood", overrules=True),
+    _named("no_verb"),
+    _named("tie"),
+    _named("unknown_value"),
+    _named("missing_slot"),
+    _named("foreign_slot"),
+    _named("repeated_slot"),
+    _named("several"),
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """`failed` is the first check that objected, with what it said."""
+
+    candidates: Candidates
+    failed: tuple[Check, Objection] | None
+
+
+def run_checks(candidates: Candidates, checks: Sequence[Check]) -> Checked:
+    for check in checks:
+        if objection := check.run(candidates):
+            return Checked(candidates, (check, objection))
+    return Checked(candidates, None)

@@ -1,0 +1,21 @@
+"""A later part that opens with its object must say what to do with it: "turn the lamp off and the fan on"."""
+
+from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.checks.objection import Objection, quote
+
+
+def _opens_with_object(request: Candidates) -> bool:
+    first_word = request.text.lower().partition(" ")[0]
+    return first_word in request.language.words["determiners"] or any(slot.start == 0 for slot in request.slots)
+
+
+def check(request: Candidates) -> Objection | None:
+    part = request.part
+    if part.lead:  # "turn" alone, from "turn the lamp off", does not say which way
+        is_unclear = request.lacks_deciding_word or any(slot.start < len(part.lead) for slot in request.slots)
+    else:
+        is_unclear = part.place.start > 0 and _opens_with_object(request) and not request.has_deciding_word
+    if is_unclear:
+        words = quote(part.utterance, part.place)
+        return Objection("unsure", request.everything, f"It is not clear what to do with {words}.")
+    return None

@@ -1,0 +1,102 @@
+"""Step 5: commands, or one reason to do nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.checks import Checked
+from embrace_bert.understanding.checks.objection import Declined, Objection, quote
+from embrace_bert.understanding.part import Part
+from embrace_bert.understanding.parts import Way
+from embrace_bert.understanding.prediction import Why, meaning_of
+from embrace_bert.understanding.scoring import Score
+from embrace_bert.understanding.slots import as_span
+from embrace_core.rows import Command
+
+# The names in `why` for a score under the threshold, by which of its two halves is lower.
+SCOPE, CONFIDENCE = "scope", "confidence"
+
+
+class Weighed(NamedTuple):
+    checked: Checked
+    score: Score
+
+
+@dataclass(frozen=True)
+class Act:
+    commands: list[Command]
+
+
+@dataclass(frozen=True)
+class Decline:
+    declined: Declined
+    why: Why
+
+
+Decision = Act | Decline
+
+
+def decide(whole: Weighed, ways: tuple[Way, ...], parts: Mapping[Part, Weighed], threshold: float) -> Decision:
+    """The first way to cut the utterance in which every part is a command counts, and else the utterance as one."""
+    as_one = decide_part(whole, threshold)
+    if _is_overruled(whole):
+        return as_one
+    decided = {part: decide_part(weighed, threshold) for part, weighed in parts.items()}
+    nearest: list[Decline] | None = None
+    for way in ways:
+        acts = [each for part in way if isinstance(each := decided[part], Act)]
+        declines = [each for part in way if isinstance(each := decided[part], Decline)]
+        if not declines:
+            commands = [command for act in acts for command in act.commands]
+            return Act([next(repeats) for _, repeats in groupby(commands, meaning_of)])
+        if acts and (nearest is None or len(declines) < len(nearest)):
+            nearest = declines
+    if isinstance(as_one, Act) or nearest is None:
+        return as_one
+    # The part that failed says more than the whole. Another was understood, so the utterance is not out of scope.
+    return replace(nearest[0], declined="unsure") if nearest[0].declined == "out_of_scope" else nearest[0]
+
+
+def decide_part(weighed: Weighed, threshold: float) -> Decision:
+    request, failed = weighed.checked.candidates, weighed.checked.failed
+    if weighed.score.probability < threshold and not _is_overruled(weighed):
+        return _decline(request, *_low_score(request, weighed.score, threshold))
+    if failed:
+        check, objection = failed
+        return _decline(request, check.name, objection)
+    return Act(_commands(request, weighed.score.probability))
+
+
+def _is_overruled(weighed: Weighed) -> bool:
+    return weighed.checked.failed is not None and weighed.checked.failed[0].overrules
+
+
+def _low_score(request: Candidates, score: Score, threshold: float) -> tuple[str, Objection]:
+    words = quote(request.part.utterance, request.part.place)
+    if score.in_scope < score.confidence:
+        message = f"{words} is not enough like any request that the model knows."
+        return SCOPE, Objection("out_of_scope", request.everything, message)
+    guess = f"may be {request.reading.label}" if request.reading.label else "may be a request"
+    message = f"{words} {guess}, but its score of {score.probability:.2f} is under the threshold of {threshold:g}."
+    return CONFIDENCE, Objection("unsure", request.everything, message)
+
+
+def _decline(request: Candidates, check: str, objection: Objection) -> Decline:
+    start, end = request.part.in_utterance(objection.place)
+    return Decline(objection.declined, {"check": check, "start": start, "end": end, "message": objection.message})
+
+
+def _commands(request: Candidates, score: float) -> list[Command]:
+    """One for each object, and they share the other slots."""
+    part, slots = request.part, request.kept_slots
+    groups = [[slot for slot in slots if slot is each or slot not in request.objects] for each in request.objects]
+    return [
+        {
+            "label": request.reading.label,
+            "score": score,
+            "slots": [as_span(slot.moved(part.in_utterance(slot.place), part.utterance)) for slot in group],
+        }
+        for group in groups or [list(slots)]
+    ]

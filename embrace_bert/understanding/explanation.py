@@ -1,0 +1,103 @@
+"""Every step of an interpretation in words, for `predict --explain`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.checks import Check, Checked
+from embrace_bert.understanding.checks.objection import quote
+from embrace_bert.understanding.decision import Act, Decision, Weighed, decide_part
+from embrace_bert.understanding.interpreter import Interpretation
+from embrace_bert.understanding.part import Part
+from embrace_bert.understanding.prediction import described
+from embrace_bert.understanding.scoring import score_of
+from embrace_bert.understanding.slots import FreeSlot, ResolvedSlot
+
+SHOWN_INTENTS = 3
+
+
+def explain(found: Interpretation, checks: Sequence[Check], threshold: float) -> list[str]:
+    whole = found.parts.whole.part
+    every = {whole: found.whole, **found.weighed}
+
+    def block(part: Part, details: Iterable[str]) -> list[str]:
+        """With only the whole to speak of, its name is left out."""
+        if not found.parts.ways:
+            return [f"   {line}" for line in details]
+        return [f"   {'the whole' if part == whole else _name(part)}", *(f"     {line}" for line in details)]
+
+    lines = ["1. Parts", *(f"   {' | '.join(map(_name, way))}" for way in found.parts.ways)]
+    lines += ["   or the whole, as one request" if found.parts.ways else "   one request", "2. Readings"]
+    for part, weighed in every.items():
+        lines += block(part, _reading(weighed.checked.candidates))
+    lines.append("3. Candidates")
+    for part, weighed in every.items():
+        lines += block(part, _candidates(weighed.checked.candidates))
+    lines.append("4. Checks")
+    for part, weighed in every.items():
+        lines += block(part, _checks(weighed.checked, checks))
+    lines.append(f"5. Decision, at a threshold of {threshold:g}")
+    for part, weighed in every.items():
+        details = list(_score(weighed, found.parts.familiar.get(part)))
+        if found.parts.ways:
+            details.append(_outcome(decide_part(weighed, threshold)))
+        lines += block(part, details)
+    return [*lines, f"   => {_outcome(found.decision(threshold))}"]
+
+
+def _name(part: Part) -> str:
+    words = quote(part.utterance, part.place)
+    return f'{words}, after "{part.lead.strip()}"' if part.lead else words
+
+
+def _reading(request: Candidates) -> Iterator[str]:
+    reading = request.reading
+    if reading.intents:
+        yield "intents: " + ", ".join(
+            f"{each['label']} {each['score']:.2f}" for each in reading.intents[:SHOWN_INTENTS]
+        )
+    if reading.several is not None:
+        yield f"in scope {reading.in_scope(request.knowledge.scope_offset):.2f}, several requests {reading.several:.2f}"
+    for number, tagged in enumerate(reading.tagged, 1):
+        slots = ", ".join(f"{slot.name} {quote(tagged.text, slot.place)} {slot.score:.2f}" for slot in tagged.slots)
+        yield f"{'slots' if number == 1 else f'slots of hypothesis {number}'}: {slots or 'none'}"
+
+
+def _candidates(request: Candidates) -> Iterator[str]:
+    if not request.slots:
+        yield "no slots"
+    for slot in request.slots:
+        if isinstance(slot, FreeSlot):
+            meaning = "free text"
+        else:
+            others = ", ".join(f"{each['resolved']} {each['score']:.2f}" for each in slot.alternatives)
+            if isinstance(slot, ResolvedSlot):
+                meaning = f"{slot.value} {slot.score:.2f}" + (f", ahead of {others}" if others else "")
+            else:
+                meaning = f"a tie of {others}" if others else "unresolved"
+        again = "" if slot in request.kept_slots else " (said before)"
+        yield f"{slot.name} {quote(request.text, slot.place)}: {meaning}{again}"
+
+
+def _checks(checked: Checked, checks: Sequence[Check]) -> Iterator[str]:
+    if checked.failed is None:
+        yield f"all {len(checks)} passed"
+        return
+    failed, objection = checked.failed
+    if passed := checks[: checks.index(failed)]:
+        yield f"passed: {', '.join(check.name for check in passed)}"
+    yield f"{failed.name} objects: {objection.message}"
+
+
+def _score(weighed: Weighed, familiar: str | None) -> Iterator[str]:
+    score, request = weighed.score, weighed.checked.candidates
+    yield f"score {score.probability:.2f} = confidence {score.confidence:.2f} × in scope {score.in_scope:.2f}"
+    if score != score_of(request):
+        yield f'raised, as the model is surer of "{familiar}"'
+    elif score.in_scope != request.reading.in_scope(request.knowledge.scope_offset):
+        yield "raised, as the text is mostly names from the lists"
+
+
+def _outcome(decision: Decision) -> str:
+    if isinstance(decision, Act):
+        return "; ".join(map(described, decision.commands))
+    return f"no action: {decision.declined} ({decision.why['check']})"

@@ -1,0 +1,82 @@
+"""Step 1: the ways in which an utterance may be cut into requests.
+
+Whether to cut at all, and where a name must stay whole, shows in the model's reading of the whole utterance.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.cuts import Cut, find_cuts
+from embrace_bert.understanding.part import Part
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
+
+MOST_CUTS = 4
+# From what probability of several requests a cut is tried at a conjunction, and at a mere comma or full stop.
+CUT_AT_CONJUNCTION, CUT_AT_MARK = 0.1, 0.5
+
+Way = tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The ways with the most parts come first. `familiar` has some parts' texts with names that the model knows."""
+
+    whole: Candidates
+    ways: tuple[Way, ...]
+    familiar: Mapping[Part, str]
+
+    @property
+    def distinct(self) -> list[Part]:
+        return list(dict.fromkeys(part for way in self.ways for part in way))
+
+    @property
+    def texts(self) -> list[str]:
+        """What the model has yet to read."""
+        return [*(part.text for part in self.distinct), *self.familiar.values()]
+
+
+def ways_to_cut(whole: Candidates) -> tuple[Way, ...]:
+    if whole.reading.truncated:
+        return ()
+    cuts = whole.cuts
+    if not cuts:
+        return ()
+    several = CUT_AT_CONJUNCTION if whole.reading.several is None else whole.reading.several
+    likely = [cut for cut in cuts if several >= (CUT_AT_CONJUNCTION if cut.has_conjunction else CUT_AT_MARK)]
+    tried = sorted(sorted(likely, key=lambda cut: not cut.has_conjunction)[:MOST_CUTS])
+    choices = (chosen for count in range(len(tried), 0, -1) for chosen in combinations(tried, count))
+    return tuple(tuple(_part(whole, place) for place in _between(whole.text, chosen)) for chosen in choices)
+
+
+def _between(text: str, cuts: Sequence[Cut]) -> Iterator[Place]:
+    return map(Place, [0, *(cut.end for cut in cuts)], [*(cut.start for cut in cuts), len(text)])
+
+
+def _part(whole: Candidates, place: Place) -> Part:
+    return Part(whole.text, place, borrowed_verb(whole, place) if _is_only_an_object(whole, place) else "")
+
+
+def borrowed_verb(whole: Candidates, place: Place) -> str:
+    """The words that open the nearest request before: "turn on", in "turn on the lamp there and the fan"."""
+    pieces = _between(whole.text, find_cuts(whole.text, whole.slots, whole.language))
+    earlier = [piece for piece in pieces if piece.end <= place.start and not _is_only_an_object(whole, piece)]
+    if not earlier or not (slots := _slots_in(whole, earlier[-1])):
+        return ""
+    opening = whole.text[earlier[-1].start : slots[0].start].split()
+    return "".join(f"{word} " for word in opening if word.lower() not in whole.language.words["determiners"])
+
+
+def _is_only_an_object(whole: Candidates, place: Place) -> bool:
+    """Whether it opens with one of the user's values, and has no word that tells an intent."""
+    slots, language = _slots_in(whole, place), whole.language
+    if not slots or isinstance(slots[0], FreeSlot):
+        return False
+    if not set(whole.text[place.start : slots[0].start].lower().split()) <= set(language.words["determiners"]):
+        return False
+    return whole.knowledge.deciding_words.isdisjoint(language.say(whole.text[slots[0].end : place.end]).split())
+
+
+def _slots_in(whole: Candidates, place: Place) -> list[FoundSlot]:
+    return [slot for slot in whole.slots if place.start <= slot.start and slot.end <= place.end]

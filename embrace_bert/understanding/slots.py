@@ -1,0 +1,66 @@
+"""A slot that was found in a text. Its type says what became of its words."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from embrace_core.rows import Alternative, Span
+
+
+class Place(NamedTuple):
+    """Some characters of a text."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class _Found:
+    name: str
+    start: int
+    end: int
+    words: str
+    score: float
+
+    @property
+    def place(self) -> Place:
+        return Place(self.start, self.end)
+
+    def moved(self, place: Place, text: str) -> Self:
+        return replace(self, start=place.start, end=place.end, words=text[place.start : place.end])
+
+
+@dataclass(frozen=True)
+class FreeSlot(_Found):
+    """The catalogue has no values for it, so its words are all there is."""
+
+
+@dataclass(frozen=True)
+class ResolvedSlot(_Found):
+    """`value` is an entry's id, or a typed value. `alternatives` are the entries close behind."""
+
+    value: str | float
+    alternatives: tuple[Alternative, ...] = ()
+
+
+@dataclass(frozen=True)
+class UnresolvedSlot(_Found):
+    """Its words are near nothing, or equally near all of `alternatives`."""
+
+    alternatives: tuple[Alternative, ...] = ()
+
+
+FoundSlot = FreeSlot | ResolvedSlot | UnresolvedSlot
+
+
+def value_of(slot: FoundSlot) -> str | float | None:
+    return slot.value if isinstance(slot, ResolvedSlot) else None
+
+
+def as_span(slot: FoundSlot) -> Span:
+    """As users see it."""
+    span: Span = {"name": slot.name, "start": slot.start, "end": slot.end, "value": slot.words, "score": slot.score}
+    if not isinstance(slot, FreeSlot):
+        span["resolved"] = value_of(slot)
+        if slot.alternatives:
+            span["alternatives"] = [alternative.copy() for alternative in slot.alternatives]
+    return span

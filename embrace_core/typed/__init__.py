@@ -1,0 +1,57 @@
+"""Read numbers, times and their like, as people say them and as recognisers write them.
+
+A language's `words.toml` turns its words into symbols, and one grammar over those serves every language.
+"""
+
+import datetime
+import re
+from functools import cache
+from importlib import import_module
+from random import Random
+
+from embrace_core.languages import Language
+from embrace_core.rows import Resolved
+from embrace_core.typed.symbols import Symbols
+from embrace_core.typed.value_type import ValueType
+
+LONGEST_VALUE = 200
+
+# Each is a file of this folder.
+_NAMES = (
+    "number",
+    "ordinal",
+    "duration",
+    "time",
+    "date",
+    "digits",
+)
+TYPES: dict[str, ValueType] = {name: import_module(f"{__name__}.{name}").TYPE for name in _NAMES}
+
+_PLACEHOLDERS = {"{n}": (2, 28), "{h}": (2, 12), "{m}": (10, 59), "{d}": (0, 9)}
+
+
+@cache
+def _symbols(vocabulary: str, language: Language) -> Symbols:
+    return Symbols(vocabulary, language.words, language.numbers)
+
+
+def types_of(language: Language) -> list[str]:
+    return [name for name, value_type in TYPES.items() if value_type.vocabulary in language.words["symbols"]]
+
+
+def read_typed(words: str, type_name: str, language: Language, today: datetime.date) -> Resolved:
+    """The value that `words` stand for, or None."""
+    value_type = TYPES[type_name]
+    symbols = _symbols(value_type.vocabulary, language)(words) if len(words) <= LONGEST_VALUE else None
+    return value_type.read(symbols, today) if symbols else None
+
+
+def is_filler(word: str, type_name: str, language: Language) -> bool:
+    """Whether a value of this type may hold the word, and means the same without it, as with "about"."""
+    return _symbols(TYPES[type_name].vocabulary, language)(word) == ""
+
+
+def example_of(type_name: str, language: Language, rng: Random) -> str:
+    """A value as it might be written."""
+    pattern = rng.choice(language.words["examples"].get(type_name) or TYPES[type_name].examples)
+    return re.sub(r"\{.\}", lambda match: str(rng.randint(*_PLACEHOLDERS[match[0]])), pattern)

@@ -1,0 +1,15 @@
+"""A place in an order, as a number."""
+
+import re
+from datetime import date
+
+from embrace_core.typed.value_type import ValueType
+
+
+def read(symbols: str, today: date) -> int | None:
+    if match := re.fullmatch(r"(?:A )?(?:(\d{1,9}00) (?:AND )?)?(\d{1,9})(?: TH)?", symbols):
+        return int(match[1] or 0) + int(match[2])
+    return None
+
+
+TYPE = ValueType(read, "ordinal")
