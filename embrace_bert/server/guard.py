@@ -4,12 +4,13 @@ import asyncio
 import json
 import re
 import secrets
-from dataclasses import dataclass
 from http import HTTPStatus
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from starlette.requests import Request
+from starlette.datastructures import Headers
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -51,24 +52,40 @@ def _is_own_name(host: str) -> bool:
         return False
 
 
-@dataclass
 class Guard:
-    app: ASGIApp
-    token: str | None
-    on_loopback: bool
+    def __init__(self, app: ASGIApp, token: str | None, on_loopback: bool) -> None:
+        self.app, self.token, self.on_loopback = app, token, on_loopback
+        self._limited = RequestBodyLimitMiddleware(self._with_whole_body, limits.MOST_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+
+        async def send_only_json(message: Message) -> None:
+            """Starlette refuses a large body in plain text."""
+            if message.get("status") == 413 and Headers(scope=message)["content-type"] != "application/json":
+                raise Refusal(413, f"the body has more than {limits.MOST_BYTES:,} bytes. Send it in parts.")
+            await send(message)
+
         try:
-            self._admit(request)
-            waiting: list[Message] = [{"type": "http.request", "body": await _body(request)}]
+            self._admit(Request(scope))
+            await self._limited(scope, receive, send_only_json)
         except Refusal as refusal:
             response = error(scope["path"], refusal.status, refusal.message)
             if refusal.status == 401:
                 response.headers["www-authenticate"] = "Bearer"
             if refusal.status == 408:
                 response.headers["connection"] = "close"
-            return await response(scope, receive, send)
+            await response(scope, receive, send)
+
+    async def _with_whole_body(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            async with asyncio.timeout(limits.SECONDS_TO_SEND):
+                waiting: list[Message] = [{"type": "http.request", "body": await Request(scope, receive).body()}]
+        except TimeoutError:
+            raise Refusal(408, f"the body did not arrive within {limits.SECONDS_TO_SEND} seconds.") from None
+        except ClientDisconnect:
+            raise Refusal(400, "the connection closed before the body ended.") from None
 
         async def again() -> Message:
             return waiting.pop() if waiting else await receive()
@@ -89,23 +106,3 @@ class Guard:
             given = given if scheme.lower() == "bearer" else request.query_params.get("token", "")
             if not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
                 raise Refusal(401, "the token is missing or wrong. Send the header Authorization: Bearer TOKEN.")
-
-
-async def _body(request: Request) -> bytes:
-    too_large = Refusal(413, f"the body has more than {limits.MOST_BYTES:,} bytes. Send it in parts.")
-    if int(request.headers.get("content-length", 0)) > limits.MOST_BYTES:
-        raise too_large
-    body = bytearray()
-    try:
-        async with asyncio.timeout(limits.SECONDS_TO_SEND):
-            while True:
-                message = await request.receive()
-                body += message.get("body", b"")
-                if len(body) > limits.MOST_BYTES:
-                    raise too_large
-                if message["type"] == "http.disconnect":
-                    raise Refusal(400, "the connection closed before the body ended.")
-                if not message.get("more_body"):
-                    return bytes(body)
-    except TimeoutError:
-        raise Refusal(408, f"the body did not arrive within {limits.SECONDS_TO_SEND} seconds.") from None

@@ -1,14 +1,15 @@
 """Open the ports, run until a signal comes, and finish what was accepted."""
 
 import asyncio
-import json
 import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from ipaddress import ip_address
 
 import uvicorn
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from embrace_bert.server import limits
+from embrace_bert.server.deadlines import HeaderDeadlines
 from embrace_bert.server.guard import Guard
 from embrace_bert.server.routes import build_app
 from embrace_bert.server.service import Service
@@ -39,65 +40,37 @@ def address_of(listener: socket.socket) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-class _Impatient(H11Protocol):
-    """uvicorn would wait for a request's headers for ever."""
-
-    _deadline: asyncio.TimerHandle | None = None
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._expect_a_request()
-
-    def on_response_complete(self) -> None:
-        self._expect_a_request()
-        super().on_response_complete()
-
-    def _expect_a_request(self) -> None:
-        if self._deadline:
-            self._deadline.cancel()
-        self._deadline = self.loop.call_later(limits.SECONDS_TO_SEND, self._give_up, self.cycle)
-
-    def _give_up(self, last_request: object) -> None:
-        if self.cycle is last_request and not self.transport.is_closing():
-            body = json.dumps({"error": f"no whole request arrived within {limits.SECONDS_TO_SEND} seconds."})
-            head = f"HTTP/1.1 408 Request Timeout\r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
-            self.transport.write(f"{head}\r\nconnection: close\r\n\r\n{body}".encode())
-            self.transport.close()
-
-
-class _Server(uvicorn.Server):
-    """The Wyoming port opens and closes with the HTTP port."""
-
-    def __init__(self, config: uvicorn.Config, wyoming: WyomingServer, wyoming_port: socket.socket | None) -> None:
-        super().__init__(config)
-        self._wyoming, self._wyoming_port = wyoming, wyoming_port
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        if self._wyoming_port:
-            talk, port = self._wyoming.talk, self._wyoming_port
-            self._wyoming_listener = await asyncio.start_server(talk, sock=port, limit=limits.MOST_BYTES)
-        print(f"Serving on http://{address_of((sockets or [])[0])}", flush=True)
-        if self._wyoming_port:
-            print(f"Wyoming on tcp://{address_of(self._wyoming_port)}", flush=True)
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        if self._wyoming_port:
-            self._wyoming_listener.close()
-        await super().shutdown(sockets)
-        await self._wyoming.finish()
-
-
 def serve(service: Service, name: str, http: socket.socket, wyoming: socket.socket | None, token: str | None) -> None:
+    events = WyomingServer(service, name)
+
+    async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if server.should_exit:  # the lifespan ends only after the last HTTP answer
+            writer.close()
+        else:
+            await events.talk(reader, writer)
+
+    @asynccontextmanager
+    async def lifespan(app: object) -> AsyncIterator[None]:
+        listener = wyoming and await asyncio.start_server(talk, sock=wyoming, limit=limits.MOST_BYTES)
+        print(f"Serving on http://{address_of(http)}", flush=True)
+        if wyoming:
+            print(f"Wyoming on tcp://{address_of(wyoming)}", flush=True)
+        yield
+        if listener:
+            listener.close()
+        await events.finish()
+
+    app = HeaderDeadlines(Guard(build_app(service, lifespan), token, is_loopback(http.getsockname()[0])))
     config = uvicorn.Config(
-        Guard(build_app(service), token, is_loopback(http.getsockname()[0])),
-        http=_Impatient,
+        app,
+        http=app.protocol(),
         ws="none",
-        lifespan="off",
+        lifespan="on",
         interface="asgi3",
         log_level="error",
         access_log=False,  # a query may hold the token
         proxy_headers=False,
         timeout_graceful_shutdown=limits.SECONDS_TO_FINISH,
     )
-    _Server(config, WyomingServer(service, name), wyoming).run([http])
+    server = uvicorn.Server(config)
+    server.run([http])

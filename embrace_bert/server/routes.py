@@ -6,6 +6,7 @@ from fastapi import Body, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
+from starlette.types import Lifespan
 
 from embrace_bert import __version__
 from embrace_bert.server import limits, rasa
@@ -70,9 +71,11 @@ async def _refuse(request: Request, fault: Exception) -> Response:
     return error(path, 500, "the server failed on this request.")
 
 
-def build_app(service: Service) -> FastAPI:
+def build_app(service: Service, lifespan: Lifespan[FastAPI]) -> FastAPI:
     # FastAPI's own pages of documentation load scripts from other sites.
-    app = FastAPI(title="embrace-bert", version=__version__, docs_url=None, redoc_url=None, responses=_ERRORS)
+    app = FastAPI(
+        title="embrace-bert", version=__version__, docs_url=None, redoc_url=None, responses=_ERRORS, lifespan=lifespan
+    )
     for kind in (RequestValidationError, HTTPException, UserError, Exception):
         app.add_exception_handler(kind, _refuse)
 
