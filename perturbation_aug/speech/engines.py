@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from embrace_core.errors import UserError, import_extra, loading
-from embrace_core.languages import Language
 from perturbation_aug.pretrained import model_folder, quiet_transformers
 
 if TYPE_CHECKING:
@@ -132,14 +131,3 @@ def whisper(audio: np.ndarray, model: str = DEFAULT_WHISPER, language: str = "en
         )
         pieces.append([text.strip() for text in processor.batch_decode(tokens, skip_special_tokens=True)])
     return list(dict.fromkeys(" ".join(texts).strip() for texts in zip(*pieces, strict=True)))
-
-
-def _espeak_voices(language: Language) -> list[str]:
-    return [("en-us" if language.code == "en" else language.code) + kind for kind in ("", "+f3", "+m3", "+f5")]
-
-
-# Each with its voices for a language.
-SPEAKERS: dict[str, tuple[Speaker, Callable[[Language], list[str]]]] = {
-    "espeak": (espeak, _espeak_voices),
-    "piper": (piper, lambda language: language.words["piper_voices"]),
-}

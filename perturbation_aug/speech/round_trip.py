@@ -1,23 +1,19 @@
 """Speak a row, recognise it, and carry its slots over to the transcript."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib.util import find_spec
-from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from embrace_core.alignment import carry_slots
-from embrace_core.errors import UserError, unknown
+from embrace_core.errors import UserError
 from embrace_core.languages import ENGLISH, Language
 from embrace_core.rows import Row
 from embrace_core.utterance import Utterance
-from perturbation_aug.speech.engines import DEFAULT_WHISPER, SPEAKERS, Recogniser, Speaker, sphinx, whisper
-
-logger = logging.getLogger(__name__)
+from perturbation_aug.speech.choosing import recogniser_for, speaker_named
+from perturbation_aug.speech.engines import Recogniser, Speaker
 
 
 def _own_speaker(speak: Callable[[str], np.ndarray], text: str, voice: str, rng: Random) -> np.ndarray:
@@ -44,14 +40,12 @@ class RoundTrip:
         language: Language = ENGLISH,
         nbest: int = 1,
     ) -> "RoundTrip":
-        recogniser = _recogniser(recogniser, language, nbest)
+        recogniser = recogniser_for(recogniser, language, nbest)
         if not isinstance(speaker, str):
             if voices:
                 raise UserError("your own speaker is given only the text, and no voice.\n  Leave out --voice.")
             return cls(partial(_own_speaker, speaker), recogniser, ("own",), seed, language)
-        if speaker not in SPEAKERS:
-            raise unknown("speaker", speaker, [*SPEAKERS, "module:function"])
-        speak, voices_for = SPEAKERS[speaker]
+        speak, voices_for = speaker_named(speaker)
         if not (chosen := tuple(voices or voices_for(language))):
             raise UserError(
                 f'no {speaker} voice is known for the language "{language.code}".\n  Name one with --voice.'
@@ -69,23 +63,3 @@ class RoundTrip:
         if len(transcripts) > 1:
             heard["nbest"] = transcripts
         return heard
-
-
-def _recogniser(given: str | Recogniser | None, language: Language, nbest: int) -> Recogniser:
-    """With none given: pocketsphinx where it can do the job, and else Whisper."""
-    given = given or ("sphinx" if language is ENGLISH and nbest == 1 and find_spec("pocketsphinx") else "whisper")
-    if nbest > 1 and (given == "sphinx" or not isinstance(given, str)):
-        raise UserError("--nbest is for Whisper.\n  Use --recogniser whisper, or let your own function give a list.")
-    if not isinstance(given, str):
-        return given
-    if given == "sphinx":
-        if language is not ENGLISH:
-            logger.warning(
-                "sphinx listens for English, and this text is in another language. Use --recogniser whisper."
-            )
-        return sphinx
-    if given != "whisper" and "/" not in given and not Path(given).exists():
-        raise unknown(
-            "recogniser", given, ["sphinx", "whisper", "a Whisper model's folder or Hub id", "module:function"]
-        )
-    return partial(whisper, model=DEFAULT_WHISPER if given == "whisper" else given, language=language.code, count=nbest)
