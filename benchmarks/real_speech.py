@@ -120,15 +120,22 @@ CORPORA = {
 }
 
 
-def measure(corpus: str, method: str, folder: Path, split: str) -> Result:
-    data, values, score, _ = CORPORA[corpus]
-    rows, settings = read(folder / data) if data else german(folder, "train"), METHODS[method]
-    if settings is None:
-        return {"tests": score(LinearBaseline(rows), folder, split)}
-    source = Source(rows)
+def training_rows(corpus: str, folder: Path) -> list[Row]:
+    data = CORPORA[corpus][0]
+    return read(folder / data) if data else german(folder, "train")
+
+
+def trained(corpus: str, method: str, folder: Path) -> Path:
+    source, values, output = Source(training_rows(corpus, folder)), CORPORA[corpus][1], WORK / f"{corpus}-{method}-0"
     source.name = corpus
-    train(source, WORK / f"{corpus}-{method}-0", values=values and folder / values, **settings)
-    return {"tests": score(load(WORK / f"{corpus}-{method}-0"), folder, split)}
+    train(source, output, values=values and folder / values, **METHODS[method])
+    return output
+
+
+def measure(corpus: str, method: str, folder: Path, split: str) -> Result:
+    is_linear = METHODS[method] is None
+    model = LinearBaseline(training_rows(corpus, folder)) if is_linear else load(trained(corpus, method, folder))
+    return {"tests": CORPORA[corpus][2](model, folder, split)}
 
 
 def main() -> None:

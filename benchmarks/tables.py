@@ -6,7 +6,7 @@ A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 import re
 from collections.abc import Callable
 
-from benchmarks import paper_tables, published, score_tables, speed_table
+from benchmarks import checks, paper_tables, published, score_tables, speed_table
 from benchmarks.paper_tables import embracebert, pssat
 from benchmarks.store import RESULTS, ROOT, Store, markdown
 
@@ -26,6 +26,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "real-slots": score_tables.real_slots,
     "acting": score_tables.acting,
     "home": score_tables.home,
+    "checks": checks.table,
     "synthetic-intents": score_tables.synthetic_intents,
     "raddle": score_tables.raddle,
     "pssat-worth": score_tables.pssat_worth,
