@@ -64,6 +64,12 @@ def test_if_one_part_is_declined_so_is_the_whole(text, declined, words):
     assert text[found["why"]["start"] : found["why"]["end"]] == words
 
 
+def test_the_whole_does_not_count_where_it_passes_over_a_part_that_asks_for_something_else():
+    found = understand("On. Play, lamp")  # as one request, it would switch on the lamp
+    assert (found["commands"], found["why"]["check"], found["why"]["end"]) == ([], "missing_slot", 2)
+    assert [described(command) for command in understand("On, on, lamp")["commands"]] == ["on device=lamp"]
+
+
 def test_free_text_is_no_list_of_objects():
     assert not understand("play blues and jazz")["commands"]
 

@@ -13,7 +13,7 @@ from embrace_core.alignment import word_error_rate
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import CODES, detect_language, get_language
 from embrace_core.languages.words import Words
-from embrace_core.typed import read_typed, types_of
+from embrace_core.typed import TYPES, read_typed, types_of
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.modern import Modern
 
@@ -65,7 +65,7 @@ def test_numbers_are_said_read_and_written(language):
 def test_every_example_of_a_type_reads_alike_written_and_said(language):
     assert {"number", "ordinal", "duration", "digits"} <= set(types_of(language))
     for kind in types_of(language):
-        for example in language.words["examples"][kind]:
+        for example in language.words["examples"].get(kind) or TYPES[kind].examples:
             written = example.format(n=17, h=8, m=25, d=3)
             assert (
                 read_typed(language.say(written), kind, language, TODAY)

@@ -227,7 +227,7 @@ def test_wyomings_own_client(server):
     info, intent, again, declined = asyncio.run(asyncio.wait_for(talk(), 60))
     assert Info.from_event(info).intent[0].models[0].languages == ["en"]
     assert Intent.from_event(intent) == Intent.from_event(again) == Intent("make_call", [Entity("person", "mother")])
-    assert declined.type == "not-recognized"
+    assert declined.type == "not-recognized" and declined.data["why"]["check"] == "negation"
     with socket.create_connection(("127.0.0.1", server.wyoming), 30) as client:
         client.sendall(b'{"type": "recognize", "data_length": 99999999999}\n')
         assert b"at most" in client.makefile("rb").read()

@@ -41,7 +41,11 @@ def _as_events(prediction: Prediction, context: Json) -> list[Event]:
     ]
     if len(intents) > 1:
         return [IntentsStart(context).event(), *intents, IntentsStop(context).event()]
-    return intents or [NotRecognized(context=context).event()]
+    if intents:
+        return intents
+    declined = NotRecognized(context=context).event()
+    declined.data["why"] = prediction["why"]  # not as its `text`, which Home Assistant would run as a template
+    return [declined]
 
 
 class WyomingServer:

@@ -1,6 +1,6 @@
 """Step 5: commands, or one reason to do nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from embrace_bert.understanding.checks.objection import Declined, Objection, quo
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.parts import Way
 from embrace_bert.understanding.prediction import Why, meaning_of
-from embrace_bert.understanding.scoring import Score
+from embrace_bert.understanding.scoring import SURE, Score
 from embrace_bert.understanding.slots import as_span
 from embrace_core.rows import Command
 
@@ -39,7 +39,10 @@ Decision = Act | Decline
 
 
 def decide(whole: Weighed, ways: tuple[Way, ...], parts: Mapping[Part, Weighed], threshold: float) -> Decision:
-    """The first way to cut the utterance in which every part is a command counts, and else the utterance as one."""
+    """The first way to cut the utterance in which every part is a command counts.
+
+    Else it counts as one request, unless that would pass over a part that surely asks for something else.
+    """
     as_one = decide_part(whole, threshold)
     if _is_overruled(whole):
         return as_one
@@ -53,7 +56,7 @@ def decide(whole: Weighed, ways: tuple[Way, ...], parts: Mapping[Part, Weighed],
             return Act([next(repeats) for _, repeats in groupby(commands, meaning_of)])
         if acts and (nearest is None or len(declines) < len(nearest)):
             nearest = declines
-    if isinstance(as_one, Act) or nearest is None:
+    if nearest is None or (isinstance(as_one, Act) and not _passes_over(as_one, decided.values())):
         return as_one
     # The part that failed says more than the whole. Another was understood, so the utterance is not out of scope.
     return replace(nearest[0], declined="unsure") if nearest[0].declined == "out_of_scope" else nearest[0]
@@ -67,6 +70,11 @@ def decide_part(weighed: Weighed, threshold: float) -> Decision:
         check, objection = failed
         return _decline(request, check.name, objection)
     return Act(_commands(request, weighed.score.probability))
+
+
+def _passes_over(whole: Act, parts: Iterable[Decision]) -> bool:
+    commands = (command for part in parts if isinstance(part, Act) for command in part.commands)
+    return any(command["score"] >= SURE and command["label"] != whole.commands[0]["label"] for command in commands)
 
 
 def _is_overruled(weighed: Weighed) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks import Check, Checked
 from embrace_bert.understanding.checks.objection import quote
-from embrace_bert.understanding.decision import Act, Decision, Weighed, decide_part
+from embrace_bert.understanding.decision import Act, Decision, decide_part
 from embrace_bert.understanding.interpreter import Interpretation
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.prediction import described
-from embrace_bert.understanding.scoring import score_of
+from embrace_bert.understanding.scoring import Score
 from embrace_bert.understanding.slots import FreeSlot, ResolvedSlot
 
 SHOWN_INTENTS = 3
@@ -37,7 +37,7 @@ def explain(found: Interpretation, checks: Sequence[Check], threshold: float) ->
         lines += block(part, _checks(weighed.checked, checks))
     lines.append(f"5. Decision, at a threshold of {threshold:g}")
     for part, weighed in every.items():
-        details = list(_score(weighed, found.parts.familiar.get(part)))
+        details = list(_score(weighed.score))
         if found.parts.ways:
             details.append(_outcome(decide_part(weighed, threshold)))
         lines += block(part, details)
@@ -88,13 +88,10 @@ def _checks(checked: Checked, checks: Sequence[Check]) -> Iterator[str]:
     yield f"{failed.name} objects: {objection.message}"
 
 
-def _score(weighed: Weighed, familiar: str | None) -> Iterator[str]:
-    score, request = weighed.score, weighed.checked.candidates
+def _score(score: Score) -> Iterator[str]:
     yield f"score {score.probability:.2f} = confidence {score.confidence:.2f} × in scope {score.in_scope:.2f}"
-    if score != score_of(request):
-        yield f'raised, as the model is surer of "{familiar}"'
-    elif score.in_scope != request.reading.in_scope(request.knowledge.scope_offset):
-        yield "raised, as the text is mostly names from the lists"
+    if score.raised_as:
+        yield f"raised, as {score.raised_as}"
 
 
 def _outcome(decision: Decision) -> str:

@@ -1,7 +1,7 @@
 """What training learnt beside the weights, as a checkpoint and an export store it."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 
@@ -55,10 +55,9 @@ class Knowledge:
         return frozenset(word for facts in self.intents.values() for word in facts.deciding_words)
 
     def save(self, folder: Path) -> None:
-        rest = asdict(replace(self, catalogue=Catalogue()))
-        del rest["catalogue"]
-        stored = {"version": VERSION, "values": self.catalogue.written(), **rest}
-        (folder / FILE).write_text(json.dumps(stored, ensure_ascii=False), "utf-8")
+        stored = {"version": VERSION, **{each.name: getattr(self, each.name) for each in fields(self)}}
+        stored["values"] = stored.pop("catalogue").written()
+        (folder / FILE).write_text(json.dumps(stored, default=asdict, ensure_ascii=False), "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Knowledge":

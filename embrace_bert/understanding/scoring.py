@@ -13,6 +13,7 @@ MOSTLY = 0.6  # of a text's characters. Tuned on the barista dev rows.
 class Score(NamedTuple):
     confidence: float
     in_scope: float
+    raised_as: str | None = None  # the reason, where it is above what the model gave
 
     @property
     def probability(self) -> float:
@@ -24,9 +25,14 @@ def score_of(request: Candidates, familiar: Reading | None = None) -> Score:
     reading, offset = request.reading, request.knowledge.scope_offset
     score = Score(reading.confidence, reading.in_scope(offset))
     if score.in_scope < SURE and is_mostly_names(request):
-        score = score._replace(in_scope=SURE)
+        score = Score(score.confidence, SURE, "the text is mostly names from the lists")
     if score.probability < SURE and familiar is not None and familiar.label == reading.label:
-        score = Score(max(score.confidence, familiar.confidence), max(score.in_scope, familiar.in_scope(offset)))
+        confidence, in_scope = (
+            max(score.confidence, familiar.confidence),
+            max(score.in_scope, familiar.in_scope(offset)),
+        )
+        if confidence * in_scope > score.probability:
+            score = Score(confidence, in_scope, f'the model is surer of "{familiar.text}"')
     return score
 
 

@@ -2,6 +2,7 @@
 
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks.objection import Objection, quote
+from embrace_bert.understanding.slots import ResolvedSlot
 
 
 def _opens_with_object(request: Candidates) -> bool:
@@ -13,8 +14,11 @@ def check(request: Candidates) -> Objection | None:
     part = request.part
     if part.lead:  # "turn" alone, from "turn the lamp off", does not say which way
         is_unclear = request.lacks_deciding_word or any(slot.start < len(part.lead) for slot in request.slots)
+    elif part.place.start > 0 and _opens_with_object(request) and not request.has_deciding_word:
+        # An intent with no such words may show in its values, as in "the lamp to 20 percent".
+        is_unclear = request.lacks_deciding_word or sum(isinstance(slot, ResolvedSlot) for slot in request.slots) < 2
     else:
-        is_unclear = part.place.start > 0 and _opens_with_object(request) and not request.has_deciding_word
+        is_unclear = False
     if is_unclear:
         words = quote(part.utterance, part.place)
         return Objection("unsure", request.everything, f"It is not clear what to do with {words}.")

@@ -1,6 +1,7 @@
 """Words that fit several entries equally well."""
 
 from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.candidates.resolver import MOST_ALTERNATIVES
 from embrace_bert.understanding.checks.objection import Objection, quote
 from embrace_bert.understanding.slots import UnresolvedSlot
 from embrace_core.catalogue import Listed
@@ -17,6 +18,9 @@ def _told_apart(slot: UnresolvedSlot, request: Candidates) -> list[str]:
 def check(request: Candidates) -> Objection | None:
     for slot in request.slots:
         if isinstance(slot, UnresolvedSlot) and slot.alternatives:
-            options = " or ".join(_told_apart(slot, request))
+            *others, last = _told_apart(slot, request)
+            options = f"{', '.join(others)} or {last}"
+            if len(slot.alternatives) == MOST_ALTERNATIVES:
+                options = f"several, such as {options}"
             return Objection("unresolved", slot.place, f"{quote(request.text, slot.place)} could be {options}.")
     return None
