@@ -25,7 +25,7 @@ VALUES = {
 }
 # What the tagger marks, which is more than the lists have.
 TAGGED = {
-    "device": r"lamp|fan|salt and pepper light|zyxel|(left |right )?blind|gizmo",
+    "device": r"lamp|fan|salt and pepper light|zyxel|(left |right )?blind|(no )?gizmo",
     "room": "kitchen|attic",
     "wait": "ten minutes|a while",
     "title": r"(?<=play ).+?(?= and |$)|(?<= and )jazz",
@@ -72,9 +72,9 @@ class KeywordReader:
         return [reading(row["text"]) for row in rows]
 
 
-def keyword_model(intents=INTENTS, **knowledge):
+def keyword_model(intents=INTENTS, values=VALUES, **knowledge):
     config = {"model_type": "embrace-bert", "id2label": dict(enumerate(INTENTS)), "slot_names": list(TAGGED)}
-    return CheckpointPredictor(KeywordReader(), config, Knowledge("en", Catalogue.parse(VALUES), intents, **knowledge))
+    return CheckpointPredictor(KeywordReader(), config, Knowledge("en", Catalogue.parse(values), intents, **knowledge))
 
 
 def understand(text, **settings):

@@ -27,6 +27,7 @@ OBJECTIONS = {
         ("Well, DON’T turn on the lamp", "negated", "DON’T", '"DON’T" says not to do it.'),
         ("turn on the lamp, never mind.", "negated", "never mind", "takes the request back"),
         ("turn on the fan but the lamp", "negated", "but the lamp", "makes an exception"),
+        ("turn on no gizmo", "negated", "no", "opposite"),  # only a slot that resolved hides its words
         ("why not turn the lamp not on", "negated", "not", "opposite"),
     ],
     "mood": [

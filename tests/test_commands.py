@@ -21,6 +21,7 @@ from embrace_bert.understanding.prediction import described
         ("turn on the lamp and switch off the fan", "on device=lamp; off device=fan"),
         ("turn on the lamp. Turn off the fan", "on device=lamp; off device=fan"),
         ("turn the lamp on there and the fan off", "on device=lamp; off device=fan"),
+        ("turn on the lamp. Play. Turn off the fan", "on device=lamp; play; off device=fan"),
         ("turn on the salt and pepper light", "on device=mill"),
         ("turn on the lamp and turn on the lamp", "on device=lamp"),
         ("turn on the lamp, the lamp", "on device=lamp"),
@@ -70,6 +71,13 @@ def test_the_whole_does_not_count_where_it_passes_over_a_part_that_asks_for_some
     assert [described(command) for command in understand("On, on, lamp")["commands"]] == ["on device=lamp"]
 
 
+def test_an_utterance_is_cut_into_five_parts_at_most():
+    def said(count):
+        return " and ".join(f"turn {('on', 'off')[number % 2]} the lamp" for number in range(count))
+
+    assert [len(understand(said(count))["commands"]) for count in (5, 6)] == [5, 0]
+
+
 def test_free_text_is_no_list_of_objects():
     assert not understand("play blues and jazz")["commands"]
 
@@ -90,10 +98,16 @@ def test_an_odd_name_is_read_again_with_a_familiar_one():
     assert command["score"] == pytest.approx(0.99, abs=0.001)
 
 
-def test_a_familiar_name_is_one_from_training_and_must_leave_the_intent_as_it_is():
-    model = keyword_model()
-    assert model.predict("turn on the zyxel", values={"device": ["zyxel", "ternary"]})["commands"]
-    assert model.predict("the zyxel off", values={"device": ["zyxel off"]})["commands"] == []
+def test_a_familiar_name_is_one_from_training():
+    assert understand("turn on the zyxel", values={"device": ["ternary", "zyxel"]})["commands"]
+
+
+def test_a_familiar_name_that_changes_the_intent_raises_no_score():
+    def acts(familiar):
+        model = keyword_model(values={"device": [familiar, "zyxel"]})
+        return bool(model.predict("the zyxel off")["commands"])
+
+    assert acts("desk lamp") and not acts("timer lamp")
 
 
 @pytest.mark.parametrize(

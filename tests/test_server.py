@@ -31,12 +31,27 @@ from embrace_bert.server.wyoming_events import _as_events
 MOTHER = {"person": {"mother": ["mom"]}}
 # Slow clients get one second, so that the tests need not wait.
 HASTY = "import sys; from embrace_bert.server import limits; limits.SECONDS_TO_SEND = 1"
+SLOW = (
+    "import time; from embrace_bert.server.service import Service; predict = Service.predict; "
+    "Service.predict = lambda *given: print('working', flush=True) or time.sleep(1.5) or predict(*given)"
+)
 MAIN = "from embrace_bert.cli.main import main; sys.exit(main())"
 
 
 @contextmanager
-def serving(model, *flags):
-    command = [COMMAND[0], "-c", f"{HASTY}; {MAIN}", "serve", model, "--port", "0", "--wyoming-port", "0", *flags]
+def serving(model, *flags, first="pass"):
+    command = [
+        COMMAND[0],
+        "-c",
+        f"{HASTY}; {first}; {MAIN}",
+        "serve",
+        model,
+        "--port",
+        "0",
+        "--wyoming-port",
+        "0",
+        *flags,
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             port, wyoming = (int(process.stdout.readline().rpartition(":")[2]) for _ in range(2))
@@ -64,6 +79,11 @@ def test_fifty_clients_all_get_what_predict_gives(server, exported):
     assert answers == [model.predict(text) for text in TEXTS]
     rows = ["Call mom.", {"text": "call day", "nbest": ["call day", "call david"], "id": 7}]
     assert post(server, {"rows": rows}).json() == {"rows": model.predict(rows)}
+    heard = {"text": "um", "nbest": ["um", "call mom"]}
+    assert (
+        post(server, heard).json() == model.predict(heard)
+        and model.predict(heard)["score"] != model.predict("um")["score"]
+    )
 
 
 def test_settings_hold_for_one_request(server):
@@ -72,6 +92,13 @@ def test_settings_hold_for_one_request(server):
 
     assert [resolved(values={"person": {"mum": ["mom"]}}), resolved()] == ["mum", "mother"]
     assert post(server, {"text": "Call mom.", "min_score": 1}).json()["commands"] == []
+    dated = {"text": "Weather for tomorrow, please.", "values": {"day": "date"}, "now": "2025-02-28"}
+    assert post(server, dated).json()["slots"][0]["resolved"] == "2025-03-01"
+
+
+def test_values_for_no_slot_of_the_model_are_refused(server):
+    response = requests.put(f"{server.url}/values", json={"persons": ["Ann"]}, timeout=9)
+    assert response.status_code == 400 and '"person"' in response.json()["error"]
 
 
 def test_no_request_sees_half_of_a_change(exported):
@@ -171,7 +198,10 @@ def test_every_route_but_the_open_ones_needs_the_token(exported):
                     requests.request(method, server.url + path, json=body, headers=headers, timeout=9).status_code
                     == 401
                 )
+        other_scheme = post(server, {"text": "a"}, headers={"Authorization": "Basic secret"})
+        assert other_scheme.status_code == 401 and other_scheme.headers["www-authenticate"] == "Bearer"
         allowed = {"Authorization": "Bearer secret"}
+        assert post(server, {"text": "a"}, headers=allowed | {"Origin": "https://example.org"}).status_code == 403
         assert "resolved" not in post(server, {"text": "Call mom."}, headers=allowed).json()["slots"][0]
         assert requests.put(f"{server.url}/values", json=MOTHER, headers=allowed, timeout=9).ok
 
@@ -205,6 +235,19 @@ def test_a_token_and_a_graceful_end_with_nothing_logged(exported):
         server.process.send_signal(signal.SIGTERM)
         assert len(slow.result().json()["rows"]) == 1000
         assert server.process.communicate(timeout=30) == ("", "") and server.process.returncode == 0
+
+
+def test_a_wyoming_answer_is_finished_after_the_signal_and_logged_if_asked(exported):
+    with (
+        serving(exported, "--log-utterances", first=SLOW) as server,
+        socket.create_connection(("127.0.0.1", server.wyoming), 30) as client,
+    ):
+        client.sendall(b'{"type": "recognize", "data": {"text": "Call mom."}}\n')
+        assert server.process.stdout.readline() == "working\n"
+        server.process.send_signal(signal.SIGTERM)
+        assert b"make_call" in client.makefile("rb").read()
+        (line,) = server.process.communicate(timeout=30)[1].splitlines()
+        assert json.loads(line)["text"] == "Call mom." and server.process.returncode == 0
 
 
 def test_it_answers_as_rasa_does(server):
@@ -251,12 +294,12 @@ def test_wyoming_returns_the_context_with_every_answer(server):
 
 
 def test_several_commands_in_both_protocols():
-    commands = [{"label": label, "score": 0.9, "slots": []} for label in ("on", "off")]
+    commands = [{"label": label, "score": score, "slots": []} for label, score in (("on", 0.9), ("off", 0.7))]
     prediction = {"text": "", "commands": commands, "declined": None, "why": None}
     events = _as_events(prediction, {"turn": 1})
     assert [event.type for event in events] == ["intents-start", "intent", "intent", "intents-stop"]
     assert [event.data["context"] for event in events] == [{"turn": 1}] * 4
-    assert parse_result(prediction)["intent"]["name"] == "on+off"
+    assert parse_result(prediction)["intent"] == {"name": "on+off", "confidence": 0.7}
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -17,6 +18,7 @@ from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.tagging import Retagger, Tagging
 from embrace_bert.understanding.knowledge import IntentFacts
+from embrace_bert.understanding.prediction import described
 from embrace_bert.understanding.slots import FreeSlot, UnresolvedSlot, value_of
 from embrace_core.catalogue import Catalogue, Entry, Listed, Typed
 from embrace_core.languages import ENGLISH
@@ -102,6 +104,13 @@ def test_another_hypothesis_gives_the_value_but_the_span_is_of_the_best_guess():
     assert slot.value == "iced mocha" and slot.words == first.text[slot.start : slot.end] == "ace muck up"
 
 
+def test_a_lower_hypothesis_must_be_clearly_better():
+    first = retagged("a [latte](drink)")._replace(score=0.0)
+    second = first._replace(slots=(replace(first.slots[0], value="iced mocha"),))
+    chosen = [best_of_hypotheses([first, second._replace(score=lead)], ENGLISH) for lead in (0.5, 5)]
+    assert [tagging.slots[0].value for tagging in chosen] == ["latte", "iced mocha"]
+
+
 def test_a_hypothesis_that_was_cut_off_does_not_remove_a_slot():
     first = Tagging("lights off in the garage", (UnresolvedSlot("area", 18, 24, "garage", 1),), -2.5)
     assert best_of_hypotheses([first, Tagging("lights off", (), 0.0)], ENGLISH) == first
@@ -149,13 +158,11 @@ def test_a_bad_values_file_names_the_entry_and_the_fix(cli, tmp_path, content, w
 
 
 def test_values_change_for_one_call_and_dates_count_from_now(joint):
-    model, text = load(joint), "Will it rain tomorrow?"
+    model, text = load(joint), "Weather for tomorrow, please."
     assert model.predict(text, values={"day": "date"}, now="2025-02-28")["slots"][0]["resolved"] == "2025-03-01"
     assert "resolved" not in model.predict(text)["slots"][0]
-    found = load(joint, values={"person": {"7": ["Sarah"]}}).predict("Please call Sarah now.")
-    assert [(command["label"], [slot["resolved"] for slot in command["slots"]]) for command in found["commands"]] == [
-        ("make_call", ["7"])
-    ]
+    found = load(joint, values={"person": {"7": ["Sarah"]}}).predict("Can you phone Sarah for me?")
+    assert [described(command) for command in found["commands"]] == ["make_call person=7"]
 
 
 def test_training_stores_the_values_and_draws_on_them(encoder, tmp_path):
