@@ -15,10 +15,10 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.dev_rows import ONLY_ACTING, DevSet, dev_sets, without_questions
-from benchmarks.real_speech import CORPORA, trained
-from benchmarks.store import WORK, Result, Store, markdown
-from embrace_bert import load, train
+from benchmarks.dev_rows import ONLY_ACTING, DevSet, checkpoint_for, dev_sets
+from benchmarks.real_speech import CORPORA
+from benchmarks.store import Result, Store, markdown
+from embrace_bert import load
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.outputs import Backend, Outputs
 from embrace_bert.metrics.commands import outcome
@@ -67,18 +67,8 @@ def outcomes(model: CheckpointPredictor, rows: DevSet, off: str) -> dict[str, in
     return {name: counts[name] for name in ("right", "wrong", "declined")}
 
 
-def _checkpoint(corpus: str, folder: Path) -> Path:
-    checkpoint = WORK / f"{corpus}-default-0"
-    if checkpoint.exists():
-        return checkpoint
-    if corpus != ONLY_ACTING:
-        return trained(corpus, "default", folder)
-    train(without_questions(folder), checkpoint, values=folder / "home" / "values.json")
-    return checkpoint
-
-
 def measure(corpus: str, folder: Path) -> Result:
-    model = load(_checkpoint(corpus, folder))
+    model = load(checkpoint_for(corpus, folder))
     model.reader.backend = _remembering(model.reader.backend)
     own = {name: rows for name, rows in dev_sets(folder).items() if rows.corpus == corpus}
     return {

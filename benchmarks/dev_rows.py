@@ -6,7 +6,9 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.real_speech import CORPORA, german, read
+from benchmarks.real_speech import CORPORA, german, read, trained
+from benchmarks.store import WORK
+from embrace_bert import train
 from embrace_core.rows import Json, Row
 
 ONLY_ACTING = "home-without-questions"
@@ -68,6 +70,17 @@ def _nothing_for(texts: Iterable[str]) -> list[Row]:
 def without_questions(folder: Path) -> list[Row]:
     """The training rows of an assistant that only acts, as most first projects do."""
     return [row for row in read(folder / "home" / "train.jsonl") if row["label"] != QUESTION]
+
+
+def checkpoint_for(corpus: str, folder: Path) -> Path:
+    """The one in `runs/`, which is trained if it is missing."""
+    checkpoint = WORK / f"{corpus}-default-0"
+    if checkpoint.exists():
+        return checkpoint
+    if corpus != ONLY_ACTING:
+        return trained(corpus, "default", folder)
+    train(without_questions(folder), checkpoint, values=folder / "home" / "values.json")
+    return checkpoint
 
 
 def dev_sets(folder: Path) -> dict[str, DevSet]:

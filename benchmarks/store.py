@@ -1,9 +1,12 @@
 """Results as JSON Lines. Each holds the commit and the settings that made it, and is reused only while both hold."""
 
 import json
+import shutil
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -33,6 +36,15 @@ def commit() -> str:
 
 def is_current(made_at: str) -> bool:
     return _git("diff", "--quiet", made_at, "--", *_CODE).returncode == 0
+
+
+@contextmanager
+def released_code(release: str) -> Iterator[Path]:
+    """A folder with the project as it was at that commit."""
+    with tempfile.TemporaryDirectory() as scratch:
+        _git("archive", "-o", f"{scratch}/code.zip", release).check_returncode()
+        shutil.unpack_archive(f"{scratch}/code.zip", scratch)
+        yield Path(scratch)
 
 
 def _rounded(value: object) -> Any:

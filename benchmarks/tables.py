@@ -6,7 +6,7 @@ A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 import re
 from collections.abc import Callable
 
-from benchmarks import checks, paper_tables, published, score_tables, speed_table
+from benchmarks import checks, latency, paper_tables, published, score_tables, speed_table
 from benchmarks.paper_tables import embracebert, pssat
 from benchmarks.store import RESULTS, ROOT, Store, markdown
 
@@ -39,6 +39,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "pssat-yield": paper_tables.yields,
     "pssat-sample": paper_tables.generated,
     "speed": speed_table.speed,
+    "latency": latency.table,
     "training-cost": speed_table.training_cost,
     "commits": commits,
 }

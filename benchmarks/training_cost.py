@@ -8,7 +8,6 @@ FOLDER is that of `benchmarks.real_speech`. Each side runs the whole command wit
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.real_speech import CORPORA
-from benchmarks.store import ROOT, Result, Store
+from benchmarks.store import ROOT, Result, Store, released_code
 from embrace_core.languages import ENGLISH
 
 FIRST_RELEASE = "17c77a2"
@@ -42,10 +41,8 @@ def cost(code: Path, *arguments: object, threads: int | None = 1) -> Result:
 def against_first_release(corpus: str, folder: Path) -> Result:
     data, values, *_ = CORPORA.get(corpus, (None, None))
     data = folder.resolve() / data if data else corpus
-    with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run(["git", "archive", "-o", f"{scratch}/code.zip", FIRST_RELEASE], cwd=ROOT, check=True)
-        shutil.unpack_archive(f"{scratch}/code.zip", scratch)
-        before = cost(Path(scratch), data)
+    with released_code(FIRST_RELEASE) as code:
+        before = cost(code, data)
     return {"before": before, "now": cost(ROOT, data, *(("--values", folder.resolve() / values) if values else ()))}
 
 
