@@ -14,6 +14,7 @@ from embrace_core.languages.punctuation import without_punctuation
 from embrace_core.languages.speaking import Speaker, plain_patterns
 from embrace_core.languages.spelling import Spelling
 from embrace_core.languages.words import Background, Words
+from embrace_core.languages.wrapping_words import WrappingWords
 from embrace_core.languages.writing import written_numbers
 
 FOLDER = Path(__file__).parent
@@ -53,6 +54,11 @@ class Language:
             (FOLDER / (self.code if self.has_words else "en") / "background.toml").read_text("utf-8")
         )
         return cast(Background, {kind: lines.splitlines() for kind, lines in stored.items()})
+
+    @cached_property
+    def wrapping_words(self) -> WrappingWords:
+        stored = (FOLDER / self.code / "wrappings.toml").read_text("utf-8") if self.has_words else ""
+        return cast(WrappingWords, tomllib.loads(stored))
 
     # Saying and writing
 
