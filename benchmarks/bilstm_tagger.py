@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.models.batching import pad
 from embrace_bert.models.decoding import Unit, decode_slots, tag_names
-from embrace_bert.models.modeling import IGNORED, cross_entropy
+from embrace_bert.models.losses import IGNORED, cross_entropy
 from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
 from embrace_core.bio import to_tags
 from embrace_core.rows import Row

@@ -2,8 +2,8 @@
 
     python -m benchmarks.checks FOLDER [CORPUS ...]
 
-`docs/benchmark-data.md` says what FOLDER holds. The models are those that `benchmarks.real_speech` leaves in `runs/`,
-and one that is missing is trained. The threshold and the other aids to the decision are turned off in the same way.
+`docs/benchmark-data.md` says what FOLDER holds. A model that is missing from `runs/` is trained.
+The threshold and the other aids to the decision are turned off in the same way.
 """
 
 import argparse
@@ -15,28 +15,35 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.dev_rows import ONLY_ACTING, DevSet, checkpoint_for, dev_sets
-from benchmarks.real_speech import CORPORA
+from benchmarks.corpora import checkpoint_for
+from benchmarks.dev_rows import dev_sets
+from benchmarks.row_sets import RowSet
 from benchmarks.store import Result, Store, markdown
 from embrace_bert import load
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.outputs import Backend, Outputs
 from embrace_bert.metrics.commands import outcome
 from embrace_bert.understanding.checks import CHECKS
+from embrace_bert.understanding.part import Part
 
 NOTHING, THRESHOLD = "nothing", "the threshold"
 # Each aid with the function of `understanding` that gives it, and what that would be without it.
-AIDS: dict[str, tuple[str, Callable[..., object]]] = {
+AIDS: dict[str, tuple[str, Callable[..., object] | None]] = {
     "cutting into parts": ("interpreter.ways_to_cut", lambda whole: ()),
     "borrowing a verb": ("parts.borrowed_verb", lambda whole, place: ""),
     "listing objects": ("candidates.grouping.listed_objects", lambda *given: ()),
-    "other hypotheses": ("candidates.candidates.best_of_hypotheses", lambda taggings, language: taggings[0]),
-    "familiar names": ("interpreter.with_familiar_names", lambda part, *rest: part.text),
-    "mostly names": ("scoring.is_mostly_names", lambda request: False),
+    "other hypotheses": ("candidates.candidates.best_of_hypotheses", lambda taggings, resolver: taggings[0].slots),
+    "a familiar wording": ("interpreter.made_familiar", lambda part, whole: part.text),
+    "the share of names": ("scoring.share_of_names", lambda request: 0.0),
+    "mending corrections": ("parts.as_meant", lambda whole, place, lead="": Part(whole.text, (place,), lead)),
+    "the words' roles": ("candidates.candidates.Candidates.doubt", None),
+    "a value cut short": ("candidates.candidates.Candidates.left_out", None),
 }
 SWITCHES = [*(check.name for check in CHECKS), THRESHOLD, *AIDS]
 COLUMNS = {
-    "Home": ("home", ONLY_ACTING),
+    "Home": ("home", "home-without-questions"),
+    "Car": ("car-en", "car-de"),
+    "Calls": ("clinic", "identify"),
     "Barista": ("barista",),
     "SLURP": ("slurp",),
     "German": ("german",),
@@ -56,13 +63,11 @@ def _remembering(backend: Backend) -> Backend:
     return run
 
 
-def outcomes(model: CheckpointPredictor, rows: DevSet, off: str) -> dict[str, int]:
+def outcomes(model: CheckpointPredictor, rows: RowSet, off: str) -> dict[str, int]:
     model = copy(model)
     model.interpreter = replace(model.interpreter, checks=[check for check in CHECKS if check.name != off])
     with patch(f"embrace_bert.understanding.{AIDS[off][0]}", AIDS[off][1]) if off in AIDS else nullcontext():
-        answers = model.predict(rows.rows, values=rows.values, min_score=0 if off == THRESHOLD else None)
-    if rows.by_intent:
-        answers = [answer | {"commands": [each | {"slots": []} for each in answer["commands"]]} for answer in answers]
+        answers = rows.answers(model, min_score=0 if off == THRESHOLD else None)
     counts = Counter(map(outcome, rows.rows, answers))
     return {name: counts[name] for name in ("right", "wrong", "declined")}
 
@@ -101,7 +106,7 @@ def table() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("corpora", nargs="*", default=[*CORPORA, ONLY_ACTING])
+    parser.add_argument("corpora", nargs="*", default=[corpus for corpora in COLUMNS.values() for corpus in corpora])
     given = parser.parse_args()
     for corpus in given.corpora:
         Store("checks").once(corpus, {}, measure, corpus, given.folder)

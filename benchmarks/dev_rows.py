@@ -1,38 +1,17 @@
 """The rows on which the checks are weighed. Each says in `commands` what should happen. No test split is among them."""
 
-import json
-from collections.abc import Iterable
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
-from benchmarks.real_speech import CORPORA, german, read, trained
-from benchmarks.store import WORK
-from embrace_bert import train
-from embrace_core.rows import Json, Row
+from benchmarks.corpora import CORPORA, QUESTION, SENTENCES, read, values_in
+from benchmarks.row_sets import RowSet, nothing_for, split_sets
+from embrace_core.rows import Row
 
-ONLY_ACTING = "home-without-questions"
 PAIRS = 200
 LONG_ROWS, WORDS_BETWEEN = 20, 200
-SWITCHING, QUESTION = ("turn_on", "turn_off"), "get_state"
+SWITCHING = ("turn_on", "turn_off")
 # What Whisper writes for sounds. This list is model-written.
 SOUNDS = ["", "...", "♪", "[Music]", "[BLANK_AUDIO]", "(phone rings)", "(alarm beeping)", "[door closes]", "*laughs*"]
-
-
-class DevSet(NamedTuple):
-    """`corpus` names the model. With `by_intent`, a command is right whatever its slots."""
-
-    corpus: str
-    rows: list[Row]
-    values: Json = None
-    by_intent: bool = False
-
-
-def _intents(rows: list[Row]) -> list[Row]:
-    return [
-        {"text": row["text"], "commands": [{"label": row["label"], "slots": []}] if "label" in row else []}
-        for row in rows
-    ]
 
 
 def _joined(rows: list[Row], count: int, between: str = "and") -> list[Row]:
@@ -63,52 +42,22 @@ def _with_second_object(rows: list[Row], devices: dict[str, list[str]]) -> list[
     return made
 
 
-def _nothing_for(texts: Iterable[str]) -> list[Row]:
-    return [{"text": text, "commands": []} for text in texts]
-
-
-def without_questions(folder: Path) -> list[Row]:
-    """The training rows of an assistant that only acts, as most first projects do."""
-    return [row for row in read(folder / "home" / "train.jsonl") if row["label"] != QUESTION]
-
-
-def checkpoint_for(corpus: str, folder: Path) -> Path:
-    """The one in `runs/`, which is trained if it is missing."""
-    checkpoint = WORK / f"{corpus}-default-0"
-    if checkpoint.exists():
-        return checkpoint
-    if corpus != ONLY_ACTING:
-        return trained(corpus, "default", folder)
-    train(without_questions(folder), checkpoint, values=folder / "home" / "values.json")
-    return checkpoint
-
-
-def dev_sets(folder: Path) -> dict[str, DevSet]:
-    later = json.loads((folder / "home" / "values-later.json").read_text("utf-8"))
-    probes = read(folder / "home" / "probes.jsonl")
-    slurp = _intents(read(folder / "real-speech" / "slurp" / "dev.jsonl.gz"))
-    slurp_names = json.loads((folder / "real-speech" / "slurp" / "values.json").read_text("utf-8"))
-    barista = read(folder / "real-speech" / "barista" / "dev.jsonl")
-    clinc, strange, banking = (
-        _intents(read(folder / "few-shot" / f"{name}.jsonl.gz"))
-        for name in ("clinc150/dev", "clinc150/out-of-scope-dev", "banking77/dev")
-    )
+def dev_sets(folder: Path) -> dict[str, RowSet]:
+    sets, later = split_sets(folder, "dev"), values_in(folder / "home" / "values-later.json")
+    probes, slurp = read(folder / "home" / "probes.jsonl"), sets["slurp"]
     questions = [row["text"] for row in read(folder / "home" / "train.jsonl") if row["label"] == QUESTION]
+    callers = [row["text"] for row in read(folder / "calls" / "restaurants" / "dev.jsonl")]
     hesitation = " ".join(["um"] * WORDS_BETWEEN)
-    return {
-        "home probes": DevSet("home", probes, later),
-        "home traps": DevSet("home", read(folder / "home" / "traps.jsonl")),
-        "home, joined": DevSet("home", _joined(probes, PAIRS), later),
-        "home, two devices": DevSet("home", _with_second_object(probes, later["name"]), later),
-        "home, too long": DevSet("home", _joined(probes, LONG_ROWS, hesitation), later),
-        "home, questions": DevSet(ONLY_ACTING, _nothing_for(questions)),
-        "barista, n-best": DevSet("barista", barista),
-        "barista, best guess": DevSet("barista", [row | {"nbest": []} for row in barista]),
-        "slurp": DevSet("slurp", slurp, by_intent=True),
-        "slurp, with names": DevSet("slurp", slurp, slurp_names, by_intent=True),
-        "slurp, joined": DevSet("slurp", _joined(slurp, PAIRS), by_intent=True),
-        "german": DevSet("german", _intents(german(folder, "dev-whisper-base")), by_intent=True),
-        "clinc150": DevSet("clinc150", clinc + strange, by_intent=True),
-        "banking77": DevSet("banking77", banking, by_intent=True),
-        **{f"{corpus}, sounds": DevSet(corpus, _nothing_for(SOUNDS)) for corpus in CORPORA},
+    return sets | {
+        "home probes": RowSet("home", probes, later),
+        "home, joined": RowSet("home", _joined(probes, PAIRS), later),
+        "home, two devices": RowSet("home", _with_second_object(probes, later["name"]), later),
+        "home, too long": RowSet("home", _joined(probes, LONG_ROWS, hesitation), later),
+        "home, other talk": RowSet("home", nothing_for(callers)),
+        "home, questions": RowSet("home-without-questions", nothing_for(questions)),
+        "slurp, with names": slurp._replace(values=values_in(folder / "real-speech" / "slurp" / "values.json")),
+        "slurp, joined": slurp._replace(rows=_joined(slurp.rows, PAIRS)),
+        **{name: RowSet(name, read(SENTENCES / f"{name}.jsonl")) for name in ("home", "clinic")},
+        **{name: RowSet(name, read(SENTENCES / name / "dev.jsonl")) for name in ("car-en", "car-de")},
+        **{f"{corpus}, sounds": RowSet(corpus, nothing_for(SOUNDS)) for corpus in CORPORA if corpus != "hotel"},
     }

@@ -2,7 +2,7 @@
 
     python -m benchmarks.latency FOLDER [SET ...]
 
-Both sides answer the same rows with the same int8 export, each in a process of its own, and take turns row by row.
+Each side trains and exports its own int8 model. They answer in a process each, and take turns row by row.
 No row comes twice, so no cache of whole names or texts answers it.
 """
 
@@ -16,8 +16,10 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.dev_rows import DevSet, checkpoint_for, dev_sets
-from benchmarks.store import ROOT, Result, Store, markdown, released_code
+from benchmarks.corpora import CORPORA, checkpoint_for
+from benchmarks.dev_rows import dev_sets
+from benchmarks.row_sets import RowSet
+from benchmarks.store import ROOT, WORK, Result, Store, markdown, released_code
 from embrace_bert import export
 
 SECOND_RELEASE = "e80e8b9"
@@ -36,15 +38,27 @@ for line in sys.stdin:
 """
 
 
-def measure(rows: DevSet, folder: Path) -> Result:
+def _released_export(corpus: str, folder: Path, code: Path) -> Path:
+    """It stays in `runs/`, as it takes minutes to make."""
+    checkpoint, exported = (WORK.resolve() / f"{corpus}-{SECOND_RELEASE}{end}" for end in ("", "-int8"))
+    rows, values = (path and folder.resolve() / path for path in CORPORA[corpus])
+    training = ("train", rows, *(("--values", values) if values else ()), "-o", checkpoint)
+    for arguments in (training, ("export", checkpoint, "--int8", "-o", exported)):
+        if not arguments[-1].exists():
+            subprocess.run([sys.executable, "-m", "embrace_bert", *map(str, arguments)], cwd=code, check=True)
+    return exported
+
+
+def measure(rows: RowSet, folder: Path) -> Result:
     distinct = {row["text"]: {"text": row["text"], "nbest": row.get("nbest", [])} for row in rows.rows}
     times: dict[str, list[float]] = {"before": [], "now": []}
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         export(checkpoint_for(rows.corpus, folder), scratch / "int8", int8=True)
-        sides = {}
-        for name, code in (("before", stack.enter_context(released_code(SECOND_RELEASE))), ("now", ROOT)):
-            command, environment = [sys.executable, "-c", _TIMER, "int8"], os.environ | {"PYTHONPATH": str(code)}
+        released, sides = stack.enter_context(released_code(SECOND_RELEASE)), {}
+        before = _released_export(rows.corpus, folder, released)
+        for name, code, model in (("before", released, before), ("now", ROOT, scratch / "int8")):
+            command, environment = [sys.executable, "-c", _TIMER, model], os.environ | {"PYTHONPATH": str(code)}
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             sides[name] = stack.enter_context(subprocess.Popen(command, cwd=scratch, env=environment, **pipes))
             print(json.dumps(rows.values), file=sides[name].stdin, flush=True)

@@ -71,22 +71,6 @@ def real_slots() -> str:
     return markdown(["Slots", "F1", "Names resolved"], rows)
 
 
-def acting() -> str:
-    metrics = {"right_intent": "Right intent", "wrong_intent": "Wrong intent", "acts_out_of_scope": "Out of scope"}
-    rows = [[title, *(real(corpus, test, metric) for metric in metrics)] for title, corpus, test in SPOKEN + FEW_SHOT]
-    return markdown(["Rows acted on", *metrics.values()], rows)
-
-
-def home() -> str:
-    outcomes = ("right", "declined", "wrong")
-    rows = [
-        [f"`{kind}`", *(str(counts[outcome]) for outcome in outcomes)]
-        for run in Store("real_speech").matching("home/default/0")
-        for kind, counts in run["tests"].items()
-    ]
-    return markdown(["Kind of probe", "Right", "Declined a request", "Wrong action"], rows)
-
-
 def synthetic_intents() -> str:
     rows = [
         [

@@ -6,7 +6,7 @@ A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 import re
 from collections.abc import Callable
 
-from benchmarks import checks, latency, paper_tables, published, score_tables, speed_table
+from benchmarks import acting, checks, latency, paper_tables, published, score_tables, speed_table
 from benchmarks.paper_tables import embracebert, pssat
 from benchmarks.store import RESULTS, ROOT, Store, markdown
 
@@ -24,8 +24,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "barista": score_tables.barista,
     "real-intents": score_tables.real_intents,
     "real-slots": score_tables.real_slots,
-    "acting": score_tables.acting,
-    "home": score_tables.home,
+    "acting": acting.table,
     "checks": checks.table,
     "synthetic-intents": score_tables.synthetic_intents,
     "raddle": score_tables.raddle,

@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
-from benchmarks.real_speech import CORPORA
+from benchmarks.corpora import CORPORA
 from benchmarks.store import ROOT, Result, Store, released_code
 from embrace_core.languages import ENGLISH
 
@@ -39,7 +39,7 @@ def cost(code: Path, *arguments: object, threads: int | None = 1) -> Result:
 
 
 def against_first_release(corpus: str, folder: Path) -> Result:
-    data, values, *_ = CORPORA.get(corpus, (None, None))
+    data, values = CORPORA.get(corpus, (None, None))
     data = folder.resolve() / data if data else corpus
     with released_code(FIRST_RELEASE) as code:
         before = cost(code, data)

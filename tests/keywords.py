@@ -7,9 +7,11 @@ import numpy as np
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.models.decoding import Unit
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
-from embrace_bert.understanding.readings import Reading, Tagged
-from embrace_bert.understanding.slots import FreeSlot, as_span
+from embrace_bert.understanding.readings import Reading, Scope, Tagged
+from embrace_bert.understanding.roles import Roles
+from embrace_bert.understanding.slots import FreeSlot, Place, as_span
 from embrace_core.catalogue import Catalogue
+from embrace_core.roles import EXPLAINED, REQUEST, UNEXPLAINED
 
 VALUES = {
     "device": {
@@ -25,10 +27,19 @@ VALUES = {
 }
 # What the tagger marks, which is more than the lists have.
 TAGGED = {
-    "device": r"lamp|fan|salt and pepper light|zyxel|(left |right )?blind|(no )?gizmo",
+    "device": r"(lamp|fan)( zeta)?|salt and pepper light|zyxel|(left |right )?blind|(no )?gizmo",
     "room": "kitchen|attic",
-    "wait": "ten minutes|a while",
+    "wait": "(ten|five) minutes|a while",
     "title": r"(?<=play ).+?(?= and |$)|(?<= and )jazz",
+}
+# Any other word belongs to the request.
+ROLES = {
+    "time": "tomorrow|five minutes",
+    "condition": "if it rains",
+    "action": "pause",
+    "harmless": "I can't read|the fan is noisy",
+    "correction": "(?<=, )(no(?=,)|I mean)",
+    "taken_back": "switch on(?=, no)",
 }
 SWITCH = {"slots": {"device": 1, "room": 1}, "required_slots": ["device"], "lone_slots": ["device"]}
 MOODS = ["question", "past", "undoing"]
@@ -51,6 +62,13 @@ def tagged(text, slots, names):
     return Tagged(text, units, 0.98 * np.eye(count)[tags] + 0.02 / count, tuple(slots))
 
 
+def roles(text):
+    names, words = (*EXPLAINED, *UNEXPLAINED), [Place(*word.span()) for word in re.finditer(r"[\w']+", text)]
+    marked = [(Place(*found.span()), name) for name, words in ROLES.items() for found in re.finditer(words, text)]
+    tags = [names.index(next((name for place, name in marked if place.holds(word)), REQUEST)) for word in words]
+    return Roles(words, 0.999 * np.eye(len(names))[tags] + 0.001 / len(names), names)
+
+
 def reading(text):
     """Its intent is the first keyword. "maybe" makes it unsure, "zyxel" strange, and "…" too long."""
     labels = re.findall(rf"\b({'|'.join(INTENTS)})\b", text.lower())
@@ -60,7 +78,8 @@ def reading(text):
     guess = {"text": text, **best, "slots": list(map(as_span, slots)), "truncated": "…" in text}
     is_known = (labels or text.startswith("turn")) and not re.search("zyxel|tern", text)
     several = 0.9 if " and " in text or len(labels) > 1 else 0.0
-    return Reading(guess, (best,), (tagged(text, slots, list(TAGGED)),), 9.0 if is_known else -9.0, several)
+    scope = Scope(9.0, 0.7) if is_known else Scope(-4.0, 0.1)
+    return Reading(guess, (best,), (tagged(text, slots, list(TAGGED)),), scope, several, roles(text))
 
 
 class KeywordReader:

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from keywords import INTENTS, keyword_model, understand
 
 from benchmarks.checks import AIDS, NOTHING, THRESHOLD, outcomes
-from benchmarks.dev_rows import DevSet
+from benchmarks.row_sets import RowSet
 from embrace_bert.understanding.checks import CHECKS
 from embrace_bert.understanding.checks.mood import absent_moods
 from embrace_bert.understanding.checks.negation import find_negation
-from embrace_bert.understanding.decision import CONFIDENCE, SCOPE
 from embrace_bert.understanding.slots import Place
+from embrace_bert.understanding.weights import CONFIDENCE, LEFT_OUT, SCOPE, UNEXPLAINED, USUAL, VALUE
 from embrace_bert.understanding.wording import Wording
 from embrace_core.languages import ENGLISH, get_language
 
@@ -34,10 +34,13 @@ OBJECTIONS = {
         ("Is the lamp on?", "out_of_scope", "Is the", "a question, unlike any example of on."),
         ("Tom turned on the lamp last night", "out_of_scope", "last night", "the past"),
     ],
+    "slip": [
+        ("turn on the lamp tomorrow, no, turn on the fan", "unsure", "turn on the fan", '"tomorrow" came before'),
+    ],
     "no_verb": [("turn the lamp off and the fan", "unsure", "the fan", 'what to do with "the fan".')],
     "tie": [("turn on the blind", "unresolved", "blind", '"blind" could be left blind or right blind.')],
     "unknown_value": [
-        ("turn on the gizmo lamp", "unresolved", "gizmo", 'list for "device" is called "gizmo".'),
+        ("turn on the gizmo", "unresolved", "gizmo", 'list for "device" is called "gizmo".'),
         ("timer for a while", "unresolved", "a while", "the type duration"),
         ("turn on the lamp and turn off the gizmo", "unresolved", "gizmo", '"gizmo"'),
     ],
@@ -51,24 +54,37 @@ OBJECTIONS = {
         ("turn on the lamp in the attic kitchen", "unsure", "attic kitchen", '"room"'),
     ],
     "several": [("the lamp and stuff, turn it on", "unsure", "stuff, turn it on", "another request")],
-    SCOPE: [("I bought a lamp", "out_of_scope", "I bought a lamp", "not enough like any request")],
-    CONFIDENCE: [("maybe turn on the lamp", "unsure", "maybe turn on the lamp", "0.30 is under the threshold of 0.5")],
 }
+# And for each factor of a score that is too low.
+DOUBTS = {
+    CONFIDENCE: [("maybe turn on the lamp", "unsure", "maybe turn on the lamp", "is under the threshold of 0.5")],
+    SCOPE: [("I bought a lamp", "out_of_scope", "I bought a lamp", "not enough like any request")],
+    UNEXPLAINED: [
+        ("turn on the lamp tomorrow", "unsure", "tomorrow", "when or for how long, which on cannot hold"),
+        ("if it rains turn on the lamp", "unsure", "if it rains", "a condition"),
+        ("pause the timer for ten minutes", "out_of_scope", "pause", "an action that the model does not know"),
+    ],
+    VALUE: [("turn on the lamp", "unresolved", "lamp", '"lamp" may be limb, but that is not sure.')],
+    LEFT_OUT: [("turn on the lamp zeta", "unresolved", "zeta", 'belong to a value of "device", and fits none')],
+}
+SETTINGS = {VALUE: {"values": {"device": ["limb"]}, "min_score": 0.98}, LEFT_OUT: {"min_score": 0.9}}
 
 
 def test_every_check_has_a_file_a_case_here_and_a_line_in_the_docs():
     names = [check.name for check in CHECKS]
     files = {path.stem for path in (ROOT / "embrace_bert" / "understanding" / "checks").glob("*.py")}
-    assert files - {"__init__", "objection"} == set(names) == OBJECTIONS.keys() - {SCOPE, CONFIDENCE}
+    assert files - {"__init__", "objection"} == set(names) == OBJECTIONS.keys() and DOUBTS.keys() == USUAL.keys()
     table = (ROOT / "docs" / "commands.md").read_text().partition("| `why.check` |")[2].partition("\n\n")[0]
     overruling = [check.name for check in CHECKS if check.overrules]
-    assert re.findall(r"(?m)^\| `(\w+)`", table) == [*overruling, SCOPE, CONFIDENCE, *names[len(overruling) :]]
+    assert re.findall(r"(?m)^\| `(\w+)`", table) == [*overruling, *DOUBTS, *names[len(overruling) :]]
 
 
-@pytest.mark.parametrize(("name", "case"), [(name, case) for name, cases in OBJECTIONS.items() for case in cases])
+@pytest.mark.parametrize(
+    ("name", "case"), [(name, case) for name, cases in (OBJECTIONS | DOUBTS).items() for case in cases]
+)
 def test_a_decline_names_its_check_and_its_words(name, case):
     text, declined, words, message = case
-    found = understand(text)
+    found = understand(text, **SETTINGS.get(name, {}))
     why = found["why"]
     assert (found["commands"], found["declined"], why["check"]) == ([], declined, name)
     assert text[why["start"] : why["end"]] == words and message in why["message"]
@@ -143,6 +159,9 @@ def test_an_intents_own_rows_say_which_moods_are_requests():
     assert keyword_model(INTENTS | {"on": asking}).predict("Is the lamp on?")["commands"]
 
 
+ATTIC_BLIND = [{"name": "room", "resolved": "attic"}, {"name": "device", "resolved": "left"}]
+
+
 def wanted(*devices):
     return [{"label": "on", "slots": [{"name": "device", "resolved": device}]} for device in devices]
 
@@ -155,15 +174,18 @@ def wanted(*devices):
         ("cutting into parts", "turn on the lamp and turn on the fan", wanted("lamp", "fan")),
         ("borrowing a verb", "turn on the lamp there and the fan", wanted("lamp", "fan")),
         ("listing objects", "on, the lamp and the fan", wanted("lamp", "fan")),
-        ("familiar names", "turn on the zyxel", wanted("oddity")),
+        ("a familiar wording", "turn on the zyxel", wanted("oddity")),
+        ("the share of names", "tern on attic left blind", [{"label": "on", "slots": ATTIC_BLIND}]),
+        ("mending corrections", "turn on the lamp, I mean the fan", wanted("fan")),
+        ("the words' roles", "turn on the lamp tomorrow", []),
     ],
 )
 def test_the_benchmark_really_turns_things_off(off, text, commands):
-    rows, model = DevSet("keywords", [{"text": text, "commands": commands}]), keyword_model()
+    rows, model = RowSet("keywords", [{"text": text, "commands": commands}]), keyword_model()
     assert [outcomes(model, rows, switch)["right"] for switch in (NOTHING, off, NOTHING)] == [1, 0, 1]
 
 
 @pytest.mark.parametrize("off", AIDS)
 def test_no_aid_is_needed_for_a_plain_request(off):
-    rows = DevSet("keywords", [{"text": "turn on the lamp", "commands": wanted("lamp")}])
+    rows = RowSet("keywords", [{"text": "turn on the lamp", "commands": wanted("lamp")}])
     assert outcomes(keyword_model(), rows, off)["right"] == 1

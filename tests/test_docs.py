@@ -16,7 +16,9 @@ from tiny import ROWS, TEXTS, save_whisper
 from benchmarks import tables
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.demo import SAMPLE
-from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, Recipe
+from embrace_bert.training import fine_tuning
+from embrace_bert.training.curriculum import Counts
+from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from scripts import reference
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -65,7 +67,7 @@ def test_every_code_block_runs(page, project, cli, tmp_path, monkeypatch):
     if "embrace-bert corpus" in page.read_text() and not os.environ.get("EMBRACE_BERT_MIRROR"):
         pytest.skip("EMBRACE_BERT_MIRROR is not set")
     monkeypatch.chdir(shutil.copytree(project, tmp_path / "project", symlinks=True))
-    monkeypatch.setattr(Recipe, "steps_for", lambda *arguments: 20)
+    monkeypatch.setattr(fine_tuning, "counts_of", lambda plan: Counts(320, 0, 0, 0, 0))  # 20 steps
     names = {"__name__": "docs"}
     monkeypatch.setitem(sys.modules, "docs", type(sys)("docs"))
     for block, name in re.findall(r"```yaml\n(# (\S+)\n.*?)```", page.read_text(), re.S):

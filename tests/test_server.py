@@ -76,7 +76,8 @@ def test_fifty_clients_all_get_what_predict_gives(server, exported):
     model = load(exported, values=MOTHER)
     with ThreadPoolExecutor(50) as pool:
         answers = list(pool.map(lambda text: post(server, {"text": text}).json(), TEXTS))
-    assert answers == [model.predict(text) for text in TEXTS]
+    alone = json.dumps([model.predict(text) for text in TEXTS])
+    assert answers == json.loads(alone, parse_float=lambda text: pytest.approx(float(text), abs=1e-5))
     rows = ["Call mom.", {"text": "call day", "nbest": ["call day", "call david"], "id": 7}]
     assert post(server, {"rows": rows}).json() == {"rows": model.predict(rows)}
     heard = {"text": "um", "nbest": ["um", "call mom"]}

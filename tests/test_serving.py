@@ -48,6 +48,12 @@ def test_only_an_over_long_text_is_marked(model):
     assert [row["truncated"] for row in model.predict(["call " * 126, "call " * 127])] == [False, True]
 
 
+def test_other_hypotheses_do_not_overrule_a_sure_best_guess(model):
+    best = max(model.predict(TEXTS), key=lambda each: each["score"] * (each["label"] != "make_call"))
+    heard = {"text": best["text"], "nbest": [best["text"], "call mom", "call david", "phone mom", "ring mom"]}
+    assert best["score"] > 0.9 and model.predict(heard)["label"] == best["label"]
+
+
 def test_other_hypotheses_count(model):
     assert (
         model.predict({"text": "um", "nbest": ["um", "call mom", "call david", "phone mom", "ring mom", "dial mom"]})[

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from collections import Counter
+from unittest.mock import ANY
 
 import pytest
 from conftest import ROOT
@@ -18,7 +19,7 @@ OPEN = {
 }
 
 
-@pytest.fixture(params=["version-1", "version-2"])
+@pytest.fixture(params=["version-1", "version-2", "version-3"])
 def stored(request, tmp_path):
     shutil.unpack_archive(ROOT / "tests" / "fixtures" / f"{request.param}.zip", tmp_path)
     return tmp_path
@@ -31,6 +32,20 @@ def corrected(slots):
             yield slot | {"value": value, "end": slot["start"] + len(value)}
 
 
+def as_today(old):
+    """Before version 3, the score of a command or of a listed slot did not weigh how sure the entry is."""
+    if "commands" not in old:
+        return old | {"slots": list(corrected(old["slots"]))}
+    if "why" in old:
+        return old
+    commands = [each | {"score": ANY, "slots": rescored(each["slots"])} for each in old["commands"]]
+    return old | {"slots": rescored(old["slots"]), "commands": commands}
+
+
+def rescored(slots):
+    return [slot | {"score": ANY} if slot["name"] == "person" else slot for slot in slots]
+
+
 def test_every_format_opens_whole(stored):
     expected = json.loads(
         (stored / "expected.json").read_text(), parse_float=lambda text: pytest.approx(float(text), abs=1e-3)
@@ -38,7 +53,7 @@ def test_every_format_opens_whole(stored):
     for name in ("checkpoint", "tagger", "export", "int8"):
         found = load(stored / name).predict(expected["rows"])
         assert [{field: row[field] for field in old} for row, old in zip(found, expected[name], strict=True)] == [
-            old if "commands" in old else old | {"slots": list(corrected(old["slots"]))} for old in expected[name]
+            as_today(old) for old in expected[name]
         ]
         first = load(stored / name, values={"time": "time"}).predict("Set an alarm for 20:15.")
         assert "20:15" in [slot.get("resolved") for slot in first["slots"]]

@@ -20,7 +20,7 @@ from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 from embrace_bert import TrainingJob, UserError, augment, load, train
 from embrace_bert.checkpoint.record import public_name
 from embrace_bert.metrics.scoring import score
-from embrace_bert.training import ngram_fitting, stopping
+from embrace_bert.training import curriculum, ngram_fitting, stopping
 from embrace_bert.training.calibration import best_scale
 from embrace_bert.training.encoding import encode
 from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
@@ -144,10 +144,11 @@ def test_our_svm_agrees_with_liblinear(monkeypatch):
 
 def test_training_stops_when_held_out_rows_stop_improving_unless_the_steps_are_given(encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(stopping, "LEAST_STEPS_BETWEEN", 1)
+    monkeypatch.setattr(curriculum, "WRAPPED_ROWS", 100)  # as small a share as they are of large data
     monkeypatch.setattr(stopping.StopWhenStale, "_loss", lambda self: 1.0)
     rows = [{"text": row["text"], "label": row["label"]} for row in ROWS[::4]]
     steps = [train(rows, tmp_path / "model", encoder=encoder, steps=given)["settings"]["steps"] for given in (None, 50)]
-    assert steps == [18, 50]
+    assert steps == [27, 50]
 
 
 def test_devices_and_precision(encoder, tmp_path, monkeypatch):

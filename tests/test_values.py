@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -49,9 +48,12 @@ NAMES = [*VALUES, "area.from"]
         ("device", "bed tight lamp", "lamp", []),
         ("device", "lamp two", "second", []),
         ("person", "Shivon", "Siobhan Kelly", []),
-        ("person", "Chris", "Chris Hall", ["Kris Wood"]),
+        ("person", "Chris", None, ["Chris Hall", "Kris Wood"]),
         ("person", "Lee", None, ["Ann Lee", "Tom Lee"]),
         ("device", "garage door", None, []),
+        ("device", "side door", None, []),
+        ("device", "lamp 3", None, []),
+        ("person", "Tom Smith", None, []),
         ("device", "thermostat", None, []),
         ("person", "?", None, []),
     ],
@@ -98,22 +100,50 @@ def test_values_correct_the_tagger(marked, wanted):
     assert all(words.startswith(value) for (_, value, _), (_, words, _) in zip(found, wanted, strict=True))
 
 
+def test_a_small_word_is_no_misheard_name():
+    resolver = Resolver.over(Catalogue.parse({"person": ["mom", "An"]}), ENGLISH)
+    assert resolver.resolve("person", "my", date.today()).value == "mom"
+    retag = Retagger(NAMES, (), resolver, date.today())
+    heard = (tagged(f"call {word}", [FreeSlot("person", 5, 7, word, 0.98)], NAMES) for word in ("my", "an"))
+    assert [list(map(value_of, retag(each, None).slots)) for each in heard] == [[], ["An"]]
+
+
 def test_another_hypothesis_gives_the_value_but_the_span_is_of_the_best_guess():
     first, second = retagged("an [ace muck up](drink) please"), retagged("an [iced mocha](drink) please")
-    (slot,) = best_of_hypotheses([first, second], ENGLISH).slots
+    (slot,) = best_of_hypotheses([first, second], RESOLVER)
     assert slot.value == "iced mocha" and slot.words == first.text[slot.start : slot.end] == "ace muck up"
 
 
-def test_a_lower_hypothesis_must_be_clearly_better():
-    first = retagged("a [latte](drink)")._replace(score=0.0)
-    second = first._replace(slots=(replace(first.slots[0], value="iced mocha"),))
-    chosen = [best_of_hypotheses([first, second._replace(score=lead)], ENGLISH) for lead in (0.5, 5)]
-    assert [tagging.slots[0].value for tagging in chosen] == ["latte", "iced mocha"]
+def heard(best_guess, *others):
+    return [value_of(slot) for slot in best_of_hypotheses(list(map(retagged, [best_guess, *others])), RESOLVER)]
+
+
+def test_no_hypothesis_overrules_a_best_guess_that_is_on_the_list():
+    assert heard("a [latte](drink)", *["a [iced mocha](drink)"] * 4) == ["latte"]
+
+
+def test_a_name_that_is_only_a_piece_of_what_the_tagger_marked_may_give_way():
+    others = ["turn on the [garage heater](device)"] * 2
+    assert heard("turn on the [garage hmm](device)", *others) == ["heater"]
+    assert heard("turn on the [garage](area) hmm", *others) == ["garage"]
+
+
+def test_a_name_that_no_hypothesis_has_is_less_likely_than_after_one_guess():
+    def score(*said):
+        return RESOLVER.look_up("person", dict.fromkeys(said, 1 / len(said))).probability
+
+    assert score("Tom Leap", "Tom Lee") > score("Tom Leap") > score("Tom Leap", "tom leap")
 
 
 def test_a_hypothesis_that_was_cut_off_does_not_remove_a_slot():
-    first = Tagging("lights off in the garage", (UnresolvedSlot("area", 18, 24, "garage", 1),), -2.5)
-    assert best_of_hypotheses([first, Tagging("lights off", (), 0.0)], ENGLISH) == first
+    first = Tagging("lights off in the loft", (UnresolvedSlot("area", 18, 22, "loft", 1),), -2.5)
+    (slot,) = best_of_hypotheses([first, Tagging("lights off", (), 0.0)], RESOLVER)
+    assert (slot.words, value_of(slot)) == ("loft", None)
+
+
+def test_two_pieces_of_one_name_are_judged_together():
+    (slot,) = retagged("turn on the [night](device) [heater](device)", IntentFacts({"device": 1})).slots
+    assert (slot.words, value_of(slot)) == ("night heater", None)
 
 
 def test_the_lists_add_only_slots_that_the_intent_takes():

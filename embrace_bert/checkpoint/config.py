@@ -24,6 +24,8 @@ class StoredConfig(TypedDict):
     marked_words: NotRequired[list[str] | None]
     max_tokens: int
     nbest_separator: str | None
+    explained_roles: NotRequired[list[str] | None]
+    unexplained_roles: NotRequired[list[str] | None]
     training_noise: NotRequired[str]
     training_mixes: NotRequired[list[str]]
 

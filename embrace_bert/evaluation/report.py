@@ -18,15 +18,12 @@ from embrace_bert.evaluation.candidate import Candidate, Model
 from embrace_bert.evaluation.conditions import conditions
 from embrace_bert.evaluation.measuring import measure
 from embrace_bert.evaluation.mistakes import failing_rows
-from embrace_bert.evaluation.results import (
-    AtThreshold,
-    Report,
-    Result,
-)
+from embrace_bert.evaluation.results import Report, Result
 from embrace_bert.evaluation.verdict import summarise
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.predictor import Now
-from embrace_bert.metrics.commands import actions
+from embrace_bert.metrics.commands import actions, calibration
+from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError, quoted
 from embrace_core.languages import detect_language
 from embrace_core.rows import Row, with_its_label
@@ -88,6 +85,7 @@ def evaluate(
             own[name] = condition.rows
     verdict, metric, focus = summarise(results, other.name if other else None)
     threshold = predictor.stored_threshold if predictor.min_score is None else predictor.min_score
+    at_each = _at_each_threshold(scored, own[focus], (threshold, predictor.stored_threshold))
     report: Report = {
         "verdict": verdict,
         "metric": metric,
@@ -104,7 +102,8 @@ def evaluate(
         ),
         "threshold": threshold,
         "stored_threshold": predictor.stored_threshold,
-        "thresholds": _at_each_threshold(scored, own[focus], (threshold, predictor.stored_threshold)),
+        "thresholds": [{"threshold": each, **actions(own[focus], found)} for each, found in at_each.items()],
+        "calibration": calibration(own[focus], at_each[THRESHOLDS[0]]) if at_each else [],
         "conditions": results,
     }
     if html is not None:
@@ -130,14 +129,13 @@ def _as_scored(row: Row, out_of_scope_label: str | None) -> Row:
     return cast(Row, {name: value for name, value in row.items() if name not in ("label", "slots")} | {"commands": []})
 
 
-def _at_each_threshold(model: Candidate, rows: list[Row], marked: Iterable[float | None]) -> list[AtThreshold]:
+def _at_each_threshold(
+    model: Candidate, rows: list[Row], marked: Iterable[float | None]
+) -> dict[float, list[Prediction]]:
     if not all("score" in prediction for prediction in model(rows)):
-        return []
+        return {}
     thresholds = sorted({*THRESHOLDS, *(each for each in marked if each is not None)})
-    return [
-        {"threshold": threshold, **actions(rows, predictions)}
-        for threshold, predictions in zip(thresholds, model.at_thresholds(rows, thresholds), strict=True)
-    ]
+    return dict(zip(thresholds, model.at_thresholds(rows, thresholds), strict=True))
 
 
 def _unused(name: str, taken: Collection[str]) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from embrace_bert.metrics.commands import Actions
+from embrace_bert.metrics.commands import Actions, ScoreBin
 from embrace_bert.understanding.prediction import Why
 from embrace_core.rows import Command, Span
 
@@ -111,6 +111,7 @@ class Report(TypedDict):
     threshold: float | None
     stored_threshold: float | None
     thresholds: list[AtThreshold]
+    calibration: list[ScoreBin]
     conditions: dict[str, Result]
 
 

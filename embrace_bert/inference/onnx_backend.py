@@ -17,7 +17,7 @@ from embrace_core.errors import check_version, import_extra
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-EXPORT_VERSION = 2
+EXPORT_VERSION = 3
 TOKENS_PER_BATCH = 256
 
 

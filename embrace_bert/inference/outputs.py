@@ -7,16 +7,18 @@ import numpy as np
 
 
 class Outputs(NamedTuple):
-    """For one input: `logits` [labels], `slot_logits` [tokens, tags] and `scope` [3], if the model has them."""
+    """For one input: what the model has of these."""
 
-    logits: np.ndarray | None = None
-    slot_logits: np.ndarray | None = None
-    scope: np.ndarray | None = None
+    logits: np.ndarray | None = None  # [labels]
+    slot_logits: np.ndarray | None = None  # [tokens, tags]
+    scope: np.ndarray | None = None  # [3]
+    role_logits: np.ndarray | None = None  # [tokens, roles]
+    mean_logits: np.ndarray | None = None  # [labels]
 
     @classmethod
     def of(cls, batch: Mapping[str, np.ndarray], row: int, tokens: int) -> "Outputs":
         """One row of a batch, without its padding."""
-        return cls(**{name: part[row, :tokens] if name == "slot_logits" else part[row] for name, part in batch.items()})
+        return cls(**{name: part[row, :tokens] if part.ndim == 3 else part[row] for name, part in batch.items()})
 
 
 Backend = Callable[[Sequence[Sequence[int]]], list[Outputs]]

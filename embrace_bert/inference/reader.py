@@ -9,13 +9,24 @@ from tokenizers import Encoding, Tokenizer
 from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Backend, Outputs
 from embrace_bert.models.decoding import Decoded, decode, find_units, model_texts, softmax
+from embrace_bert.models.spans import MARKS
 from embrace_bert.understanding.candidates.hypotheses import MOST_HYPOTHESES
 from embrace_bert.understanding.prediction import Prediction
-from embrace_bert.understanding.readings import Reading, Tagged, probability, scope_evidence
-from embrace_bert.understanding.slots import FreeSlot
+from embrace_bert.understanding.readings import Reading, Scope, Tagged, probability
+from embrace_bert.understanding.roles import Roles
+from embrace_bert.understanding.scoring import SURE
+from embrace_bert.understanding.slots import FreeSlot, Place
 from embrace_core.rows import Row
 
 LEAST_RANKED = 3
+
+
+def _voting(outputs: list[Outputs]) -> list[Outputs]:
+    """Other hypotheses only help: where the best guess is sure of its intent, those for another have no say."""
+    sure = outputs[0].logits
+    if len(outputs) == 1 or sure is None or softmax(sure).max() < SURE:
+        return outputs
+    return [each for each in outputs if each.logits is not None and each.logits.argmax() == sure.argmax()]
 
 
 class Reader:
@@ -24,6 +35,7 @@ class Reader:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(config["max_tokens"])
         self._config, self.backend = config, backend
+        self._numbers = {label: int(number) for number, label in config.get("id2label", {}).items()}
 
     def __call__(self, rows: Sequence[Row], tags_hypotheses: bool = False, top_k: int = 0) -> list[Reading]:
         """One run of the model. Tags for a row's other hypotheses are of use only where there are values to resolve."""
@@ -41,7 +53,7 @@ class Reader:
 
     def _reading(self, texts: list[str], results: list[tuple[Encoding, Outputs]], top_k: int) -> Reading:
         config, (encoding, first) = self._config, results[0]
-        voting = [output for _, output in (results[:1] if config["nbest_separator"] else results)]
+        voting = [first] if config["nbest_separator"] else _voting([output for _, output in results])
         intents = [output.logits for output in voting if output.logits is not None]
         logits = np.stack(intents) if intents else None
         guess = decode(texts[0], encoding.offsets, logits, first.slot_logits, config, max(top_k, LEAST_RANKED))
@@ -53,9 +65,24 @@ class Reader:
             for number, (text, (encoding, output)) in enumerate(zip(texts, results, strict=False))
             if output.slot_logits is not None
         ]
-        evidence = max((scope_evidence(output.scope) for output in voting if output.scope is not None), default=None)
+        scopes = [output.scope for output in voting if output.scope is not None]
+        scope = Scope(*np.max(scopes, 0)[::2].tolist()) if scopes else None
         several = None if first.scope is None else probability(float(first.scope[1]))
-        return Reading(cast(Prediction, guess), tuple(ranking), tuple(tagged), evidence, several)
+        roles = None if first.role_logits is None else self._roles(texts[0], encoding, first.role_logits)
+        second = self._second_opinion(ranking[0]["label"], voting) if ranking else None
+        return Reading(cast(Prediction, guess), tuple(ranking), tuple(tagged), scope, several, roles, second)
+
+    def _second_opinion(self, label: str, voting: Sequence[Outputs]) -> float | None:
+        logits = [output.mean_logits for output in voting if output.mean_logits is not None]
+        return float(softmax(np.mean(logits, 0))[self._numbers[label]]) if logits else None
+
+    def _roles(self, text: str, encoding: Encoding, logits: np.ndarray) -> Roles:
+        config = self._config
+        units = find_units(text, encoding.offsets, config["split_words"])
+        words = [unit for unit in units if text[unit.start : unit.end] not in MARKS]
+        names = [*(config.get("explained_roles") or ()), *(config.get("unexplained_roles") or ())]
+        places = [Place(word.start, word.end) for word in words]
+        return Roles(places, softmax(logits[[word.token for word in words]]), names)
 
     def _tagged(self, text: str, encoding: Encoding, logits: np.ndarray, decoded: Decoded | None) -> Tagged:
         decoded = decoded or decode(text, encoding.offsets, None, logits, self._config)

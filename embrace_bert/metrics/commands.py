@@ -1,6 +1,8 @@
 """Whether a prediction leads to the right action."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
 from typing import Literal, TypedDict
 
 from embrace_bert.understanding.prediction import Prediction
@@ -8,6 +10,8 @@ from embrace_core.languages.punctuation import without_punctuation
 from embrace_core.rows import Command, Row, Span
 
 Outcome = Literal["right", "wrong", "declined"]
+
+SCORE_EDGES = (0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 
 
 def states_commands(rows: Sequence[Row]) -> bool:
@@ -94,3 +98,29 @@ def actions(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Actions:
         "wrong_actions": scored.count("wrong") / max(len(scored), 1),
         "declines": asked.count("declined") / max(len(asked), 1),
     }
+
+
+class ScoreBin(TypedDict):
+    """The rows whose commands score above `low` and up to `high`, their mean score, and the share that is right."""
+
+    low: float
+    high: float
+    rows: int
+    score: float
+    right: float
+
+
+def calibration(rows: Sequence[Row], predictions: Sequence[Prediction]) -> list[ScoreBin]:
+    """Of several commands, the lowest score counts. A bin with no rows is left out."""
+    scored = [
+        (min(scores), found == "right")
+        for row, prediction in zip(rows, predictions, strict=True)
+        if (scores := [command["score"] for command in prediction.get("commands", ()) if "score" in command])
+        if (found := outcome(row, prediction))
+    ]
+    bins = []
+    for low, high in pairwise(SCORE_EDGES):
+        if inside := [(score, is_right) for score, is_right in scored if low < score <= high]:
+            score, right = map(fmean, zip(*inside, strict=True))
+            bins.append(ScoreBin(low=low, high=high, rows=len(inside), score=score, right=right))
+    return bins

@@ -21,6 +21,8 @@ class EncoderHeadConfig(PreTrainedConfig):
     `split_words` lets a slot begin or end inside a word, and `marked_words` keep their last mark, as "yahoo!"
     does. `nbest_separator` is set where the model was trained on n-best lists, packed into one input with that
     token between them. With `judges_scope` the model also gives `scope`, for which it holds so many `prototypes`.
+    With `roles`, it gives `role_logits` for each token. A word in one of the `unexplained_roles` changes the request
+    in a way that its intent and slots cannot hold.
     """
 
     sub_configs = {"encoder_config": AutoConfig}
@@ -37,6 +39,8 @@ class EncoderHeadConfig(PreTrainedConfig):
     head_dropout: float = 0.1
     judges_scope: bool = False
     prototypes: int = 1
+    explained_roles: list[str] | None = None
+    unexplained_roles: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -47,6 +51,10 @@ class EncoderHeadConfig(PreTrainedConfig):
         if not isinstance(self.encoder_config, PreTrainedConfig):
             self.encoder_config = AutoConfig.for_model(**(self.encoder_config or {"model_type": "bert"}))
         super().__post_init__(**kwargs)
+
+    @property
+    def roles(self) -> list[str]:
+        return [*(self.explained_roles or ()), *(self.unexplained_roles or ())]
 
     def get_text_config(self, *args: Any, **kwargs: Any) -> PreTrainedConfig:
         return self.encoder_config
@@ -74,11 +82,21 @@ class EmbraceBertConfig(EncoderHeadConfig):
     - `multihead_attention` passes the tokens through one more attention block first.
     - `unit_length` scales the merged vector to length 1, as sentence encoders are trained to be used.
     - `ngram_buckets` above 0 adds a linear model over hashed character n-grams, which the paper does not have.
+
+    `mean_classifier` adds a second opinion on the intent, `mean_logits`, from the plain mean of the tokens. It is less
+    often sure of a request that is only near a known one. The prototypes are then compared with that mean too.
     """
 
     model_type = "embrace-bert"
     has_intents = True
-    keys_to_ignore_at_inference = ["scope", "embracement_probabilities", "hidden_states", "attentions"]
+    keys_to_ignore_at_inference = [
+        "scope",
+        "role_logits",
+        "mean_logits",
+        "embracement_probabilities",
+        "hidden_states",
+        "attentions",
+    ]
 
     embracement: str | None = "attentive"
     multihead_attention: bool = True
@@ -88,6 +106,7 @@ class EmbraceBertConfig(EncoderHeadConfig):
     sample_in_training: bool = True
     unit_length: bool = False
     ngram_buckets: int = 0
+    mean_classifier: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         ways = (None, "attention", "projection")
@@ -108,7 +127,7 @@ class SlotTaggerConfig(EncoderHeadConfig):
     """Slots only. `bilstm_size` above 0 puts PSSAT's BiLSTM, of that size in each direction, on the encoder."""
 
     model_type = "slot-tagger"
-    keys_to_ignore_at_inference = ["scope", "hidden_states", "attentions"]
+    keys_to_ignore_at_inference = ["scope", "role_logits", "hidden_states", "attentions"]
 
     bilstm_size: int = 0
 

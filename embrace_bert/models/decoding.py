@@ -8,7 +8,7 @@ import numpy as np
 
 from .spans import in_one_number, tidy
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class DecodedSlot(TypedDict):

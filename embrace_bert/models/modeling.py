@@ -12,27 +12,16 @@ from transformers.utils import ModelOutput
 
 from .configuration import EmbraceBertConfig, EncoderHeadConfig, SlotTaggerConfig
 from .layers import Attention, Embracement, Projection, ScopeHead, SelfAttentionBlock, mean_direction, with_neighbours
+from .losses import cross_entropy, role_loss, scope_loss
 from .ngrams import NgramClassifier
 from .pipeline import IntentSlotPipeline  # noqa: F401  (save_pretrained copies only the files that this one imports)
 from .spans import tidy  # noqa: F401
-
-IGNORED = -100
-SCOPE_WEIGHT = 0.5
-
-
-def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
-    """The mean over what is labelled, and zero where nothing is."""
-    total = nn.functional.cross_entropy(logits.flatten(0, -2).float(), labels.flatten(), reduction="sum")
-    return total / (labels != IGNORED).sum().clamp(min=1)
-
-
-def scope_loss(scope: Tensor, targets: Tensor) -> Tensor:
-    return SCOPE_WEIGHT * nn.functional.binary_cross_entropy_with_logits(scope[:, :2].float(), targets.float())
 
 
 @dataclass
 class SlotTaggerOutput(TokenClassifierOutput):
     scope: Tensor | None = None
+    role_logits: Tensor | None = None
 
 
 @dataclass
@@ -44,6 +33,8 @@ class EmbraceBertOutput(ModelOutput):
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
     scope: Tensor | None = None
+    role_logits: Tensor | None = None
+    mean_logits: Tensor | None = None
 
 
 class EncoderWithHead(PreTrainedModel):
@@ -57,7 +48,9 @@ class EncoderWithHead(PreTrainedModel):
         super().__init__(config)
         self.encoder = AutoModel.from_config(config.encoder_config)
         self.dropout = nn.Dropout(config.head_dropout)
-        self.scope = ScopeHead(config.encoder_config.hidden_size, config.prototypes) if config.judges_scope else None
+        size = config.encoder_config.hidden_size
+        self.scope = ScopeHead(size, config.prototypes) if config.judges_scope else None
+        self.role_classifier = nn.Linear(3 * size, len(config.roles)) if config.roles else None
 
     @classmethod
     def from_pretrained(cls, name: str | None, *args: Any, **kwargs: Any) -> Self:
@@ -106,6 +99,13 @@ class EncoderWithHead(PreTrainedModel):
         mask = torch.ones_like(input_ids) if attention_mask is None else attention_mask
         return self.encoder(input_ids=input_ids, attention_mask=mask, return_dict=True, **kwargs), mask.bool()
 
+    def _roles(self, tokens: Tensor, mask: Tensor, tags: Tensor | None) -> tuple[Tensor | None, list[Tensor]]:
+        """The logits [B, T, roles], and their loss if there is one."""
+        if self.role_classifier is None:
+            return None, []
+        logits = self.role_classifier(with_neighbours(self.dropout(tokens), mask))
+        return logits, [] if tags is None else [role_loss(logits, tags, len(self.config.explained_roles))]
+
 
 class EmbraceBertForSequenceClassification(EncoderWithHead):
     config_class = EmbraceBertConfig
@@ -126,6 +126,7 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
             count = 1 + bool(config.embracement) + bool(config.token_summary)
             self.merge = Attention(size) if config.merge == "attention" else Projection(count)
         self.classifier = nn.Linear(size, config.num_labels)
+        self.mean_classifier = nn.Linear(size, config.num_labels) if config.mean_classifier else None
         if config.ngram_buckets:
             self.ngrams = NgramClassifier(encoder.vocab_size, config.ngram_buckets, config.num_labels)
         if config.slot_names:
@@ -142,11 +143,13 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         output_embracement: bool = False,
         return_dict: bool | None = None,
         scope_targets: Tensor | None = None,
+        role_tags: Tensor | None = None,
         **kwargs: Any,
     ) -> ModelOutput | tuple[Tensor, ...]:
         """`slot_tags` [B, T] holds a tag's number on each word's first token, and -100 elsewhere.
 
-        `scope_targets` [B, 2] holds 1 or 0 for the two questions of the scope head.
+        `role_tags` does the same for the config's `roles`. `scope_targets` [B, 2] holds 1, 0 or -100 for the two
+        questions of the scope head.
         """
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
         vector, probabilities = self._represent(encoded, mask)
@@ -159,11 +162,19 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
         losses = [] if labels is None else [self._intent_loss(logits, labels)]
         if slot_tags is not None and slot_logits is not None:
             losses.append(cross_entropy(slot_logits, slot_tags))
-        scope = None if self.scope is None else self.scope(encoded.last_hidden_state, vector, mask)
+        mean_logits, compared = None, vector
+        if self.mean_classifier is not None:
+            compared = mean_direction(encoded.last_hidden_state, mask)
+            mean_logits = self.mean_classifier(compared)
+        scope = None if self.scope is None else self.scope(encoded.last_hidden_state, compared, mask)
         if scope is not None and scope_targets is not None:
             losses.append(scope_loss(scope, scope_targets))
+        role_logits, role_losses = self._roles(encoded.last_hidden_state, mask, role_tags)
+        losses += role_losses
         output = EmbraceBertOutput(
             scope=scope,
+            role_logits=role_logits,
+            mean_logits=mean_logits,
             loss=torch.stack(losses).sum() if losses else None,
             logits=logits,
             slot_logits=slot_logits,
@@ -175,11 +186,13 @@ class EmbraceBertForSequenceClassification(EncoderWithHead):
 
     @staticmethod
     def named_outputs(output: ModelOutput) -> dict[str, Tensor]:
-        return {name: output[name] for name in ("logits", "slot_logits", "scope") if name in output}
+        names = ("logits", "slot_logits", "scope", "role_logits", "mean_logits")
+        return {name: output[name] for name in names if name in output}
 
-    def sentence_vectors(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        """[B, H]: what the classifier reads."""
-        return self._represent(*self._encode(input_ids, attention_mask, None))[0]
+    def pooled(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Each [B, H]: what the classifier reads, and the direction of the tokens' mean."""
+        encoded, mask = self._encode(input_ids, attention_mask, None)
+        return self._represent(encoded, mask)[0], mean_direction(encoded.last_hidden_state, mask)
 
     def _represent(self, encoded: ModelOutput, mask: Tensor) -> tuple[Tensor, Tensor | None]:
         vector, probabilities = self._merged(encoded, mask)
@@ -244,6 +257,7 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
         labels: Tensor | None = None,
         return_dict: bool | None = None,
         scope_targets: Tensor | None = None,
+        role_tags: Tensor | None = None,
         **kwargs: Any,
     ) -> ModelOutput | tuple[Tensor, ...]:
         encoded, mask = self._encode(input_ids, attention_mask, token_type_ids, **kwargs)
@@ -265,9 +279,11 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
             scope = self.scope(encoded.last_hidden_state, mean_direction(encoded.last_hidden_state, mask), mask)
             if loss is not None and scope_targets is not None:
                 loss = loss + scope_loss(scope, scope_targets)
+        role_logits, role_losses = self._roles(encoded.last_hidden_state, mask, role_tags)
         output = SlotTaggerOutput(
-            loss=loss,
+            loss=None if loss is None else sum(role_losses, loss),
             scope=scope,
+            role_logits=role_logits,
             logits=logits,
             hidden_states=encoded.hidden_states,
             attentions=encoded.attentions,
@@ -276,8 +292,11 @@ class SlotTaggerForTokenClassification(EncoderWithHead):
 
     @staticmethod
     def named_outputs(output: ModelOutput) -> dict[str, Tensor]:
-        return {"slot_logits": output["logits"]} | ({"scope": output["scope"]} if "scope" in output else {})
+        return {"slot_logits": output["logits"]} | {
+            name: output[name] for name in ("scope", "role_logits") if name in output
+        }
 
-    def sentence_vectors(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+    def pooled(self, input_ids: Tensor, attention_mask: Tensor) -> tuple[Tensor, Tensor]:
         encoded, mask = self._encode(input_ids, attention_mask, None)
-        return mean_direction(encoded.last_hidden_state, mask)
+        mean = mean_direction(encoded.last_hidden_state, mask)
+        return mean, mean

@@ -16,6 +16,7 @@ from embrace_bert.training.plan import Plan
 from embrace_bert.training.variants import DEFAULT_MODEL, VARIANTS
 from embrace_bert.training.vocabulary import with_smaller_vocabulary
 from embrace_core.errors import UserError, loading
+from embrace_core.roles import EXPLAINED, UNEXPLAINED
 from embrace_core.rows import Span
 from perturbation_aug.pretrained import quiet_transformers
 
@@ -72,6 +73,8 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
             "slot_names": sorted({slot["name"] for _, slot in slots}),
             "split_words": split_words,
             "judges_scope": recipe.is_default,
+            "explained_roles": list(EXPLAINED) if recipe.is_default else None,
+            "unexplained_roles": list(UNEXPLAINED) if recipe.is_default else None,
             "marked_words": _marked_words(slots),
             "max_tokens": tokenizer.model_max_length,
             "nbest_separator": tokenizer.sep_token if any("nbest" in row for row in rows) else None,

@@ -28,6 +28,7 @@ class Scales(NamedTuple):
     intents: float = 1.0
     ngrams: float = USUAL_NGRAM_WEIGHT
     slots: float = 1.0
+    mean: float = 1.0
 
 
 def _best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> tuple[float, float]:
@@ -79,6 +80,8 @@ def find_scales(
         weight = 0.0 if margins is None else _ngram_weight(logits, margins, labels, rows)
         scale = best_scale(logits if margins is None else logits + weight * margins, labels, rows)
         scales = Scales(scale, scale * weight)
+        if means := [output.mean_logits for output in outputs if output.mean_logits is not None]:
+            scales = scales._replace(mean=best_scale(np.stack(means), labels, rows))
     if slots := [output.slot_logits for output in outputs if output.slot_logits is not None]:
         tags = np.concatenate([example["tags"] for example in examples])
         scales = scales._replace(slots=best_scale(np.concatenate(slots), tags, 5 * rows))
@@ -91,6 +94,7 @@ class Heads(NamedTuple):
     classifier: Weights | None = None
     ngrams: FittedNgrams | None = None
     prototypes: Tensor | None = None
+    mean: Weights | None = None
 
 
 def assemble(model: EncoderWithHead, heads: Heads, scales: Scales) -> EncoderWithHead:
@@ -98,6 +102,9 @@ def assemble(model: EncoderWithHead, heads: Heads, scales: Scales) -> EncoderWit
     finished, ngrams = deepcopy(model, {id(model.encoder): model.encoder}), heads.ngrams
     if heads.classifier is not None:
         finished.classifier.load_state_dict(heads.classifier)
+    if heads.mean is not None:
+        finished.config.mean_classifier, finished.mean_classifier = True, deepcopy(finished.classifier)
+        finished.mean_classifier.load_state_dict({name: scales.mean * each for name, each in heads.mean.items()})
     if heads.prototypes is not None and finished.scope is not None:
         finished.config.prototypes, finished.scope.prototypes = len(heads.prototypes), heads.prototypes.to(model.device)
     if finished.config.has_intents:

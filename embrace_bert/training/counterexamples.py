@@ -1,82 +1,77 @@
-"""Rows that teach when not to act and when to act twice, made with no further data from the user.
-
-A row's `commands` carry the lesson: none for what is out of scope, and two for joined requests.
-"""
+"""Lessons on when not to act and when to act twice. They need no further data from the user."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
+from itertools import cycle
 from random import Random
 
-import torch
-from torch import Tensor
-
+from embrace_bert.training.background import Background
+from embrace_bert.training.lessons import Lesson
 from embrace_bert.training.plan import Plan
-from embrace_core.rows import Command, Row
+from embrace_core.roles import OTHER_REQUEST, THING, UNEXPLAINED
+from embrace_core.rows import Row
 from embrace_core.utterance import Delete, Slot, Utterance
+from perturbation_aug.noise.courtesies import Courtesies
 from perturbation_aug.noise.modern import Modern
+from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.noise.speak import Speak
-from perturbation_aug.noise.swap_values import SwapValues
-from perturbation_aug.transform import generator
+from perturbation_aug.wrappings.framing import MENTION
+from perturbation_aug.wrappings.marking import apart, without_last_mark
+from perturbation_aug.wrappings.marking import joined as in_a_row
+from perturbation_aug.wrappings.renaming import Renaming
+from perturbation_aug.wrappings.wrapper import Wrapper
 
-# A built-in sentence this near to a training row, by the pretrained encoder's cosine, may well be in scope.
-NEAR_REQUEST, NEAR_TALK = 0.58, 0.7
-NEARNESS = 7  # a sentence that is 0.1 nearer is drawn twice as often
-FRAME_SHARE, OWN_SHARE = 0.4, 0.5
 LONGEST_JOINED = 14  # words in each request
-_TWO: list[Command] = [{"label": None, "slots": []}] * 2
-
-
-@dataclass(frozen=True)
-class Background:
-    """`weights` favour the sentences that are nearest to the user's rows, since the others are easy."""
-
-    sentences: list[str]
-    weights: list[float]
-    frames: list[str]
-
-
-def background_for(plan: Plan, background_vectors: Tensor, row_vectors: Tensor) -> Background:
-    """The language's sentences and frames, without those that the user's rows resemble."""
-    built_in, say = plan.language.background, plan.language.say
-    limits = torch.tensor([NEAR_REQUEST] * len(built_in["requests"]) + [NEAR_TALK] * len(built_in["talk"]))
-    nearest = (background_vectors @ row_vectors.T).amax(1)
-    weights = torch.where(nearest < limits, (NEARNESS * nearest).exp(), 1e-6)
-    said = " ".join(f" {say(row['text'])} " for row in plan.rows)
-    frames = [
-        frame
-        for frame in built_in["frames"]
-        if f" {' '.join(say(frame.partition('{')[0]).split()[:2])} " not in said or frame[0] == "{"
-    ]
-    return Background(
-        built_in["requests"] + built_in["talk"], weights.tolist(), frames if plan.language.has_words else []
-    )
+TWO_SENTENCES = 0.25  # of the joined requests
 
 
 def _as_heard(utterance: Utterance, plan: Plan, rng: Random) -> Utterance:
     """So that neither marks nor errors give these rows away."""
-    if plan.noise == "none" or rng.random() < 0.4:
-        return Speak(1, plan.language)(utterance, rng) if rng.random() < 0.7 else utterance
+    if plan.noise == "none" or rng.random() < 0.6:
+        return Speak(1, plan.language)(utterance, rng) if rng.random() < 0.4 else _as_written(utterance, rng)
     return Modern(rng.uniform(0.01, 0.15), plan.language)(utterance, rng)
 
 
-def out_of_scope(plan: Plan, rows: Sequence[Row], background: Background) -> Iterator[Row]:
-    values = list(SwapValues.from_pool(map(Utterance.from_row, rows)).values.values())
-    asks = plan.language.words["question_words"]
-    requests = [row["text"] for row in rows if row["text"].lower().partition(" ")[0] not in asks]
-    frames = [frame for frame in background.frames if (values if "{value}" in frame else requests)]
-    for number in count():
-        rng = generator(plan.recipe.seed, "out of scope", number)
-        if plan.out_of_scope and rng.random() < OWN_SHARE:
-            text = rng.choice(plan.out_of_scope)["text"]
-        elif frames and rng.random() < FRAME_SHARE:
-            text = rng.choice(frames).format(
-                value=rng.choice(rng.choice(values or [[""]])), request=rng.choice(requests or [""])
-            )
-        else:
-            text = rng.choices(background.sentences, background.weights)[0]
-        yield {"text": _as_heard(Utterance(text), plan, rng).text, "commands": []}
+def _as_written(utterance: Utterance, rng: Random) -> Utterance:
+    return in_a_row([without_last_mark(utterance), Utterance(rng.choice(["", ".", ".", "?"]))])
+
+
+def background(plan: Plan, background: Background, rng: Random) -> Iterator[Lesson]:
+    while True:
+        text = rng.choices(background.sentences, background.weights)[0]
+        yield Lesson({"text": _as_heard(Utterance(text), plan, rng).text}, in_scope=False, roles=None)
+
+
+def own_out_of_scope(plan: Plan, rng: Random) -> Iterator[Lesson]:
+    """Each differs from a request in some word, whichever of the user's things it names."""
+    rename, courtesies = Renaming(plan.catalogue), Courtesies(0.3, plan.language)
+    for row in cycle(rng.sample(plan.out_of_scope, len(plan.out_of_scope))):
+        utterance = _as_heard(courtesies(rename(row["text"], rng), rng), plan, rng)
+        yield Lesson({"text": utterance.text}, in_scope=False, has_unexplained=True)
+
+
+def wrapped(plan: Plan, rows: Sequence[Row], background: Background, rng: Random) -> Iterator[Lesson]:
+    pool = rng.sample(list(rows), min(len(rows), POOL_SIZE))
+    has_slots = {row.get("label", "") for row in pool} - {row.get("label", "") for row in pool if "slots" not in row}
+    wrapper = Wrapper(
+        [(row.get("label", ""), Utterance.from_row(row)) for row in pool],
+        plan.catalogue,
+        plan.language,
+        background.requests,
+        [row["text"] for row in plan.out_of_scope],
+        background.word_weights,
+    )
+    while True:
+        if found := wrapper(rng):
+            utterance, roles = apart(_as_heard(found.utterance, plan, rng))
+            row: Row = {"text": utterance.text}
+            if found.kind.keeps_intent and found.label:
+                row["label"] = found.label
+            if found.label in has_slots and found.kind.name != MENTION:
+                row["slots"] = utterance.spans
+            in_scope = None if any(role.name in UNEXPLAINED for role in roles) else True
+            in_scope = False if found.kind.name in (THING, MENTION) else in_scope
+            yield Lesson(row, in_scope, found.kind.name == OTHER_REQUEST, None if found.kind.name == MENTION else roles)
 
 
 def _with_a_second_value(row: Row, other: Row, conjunction: str, plan: Plan) -> Utterance | None:
@@ -97,7 +92,7 @@ def _with_a_second_value(row: Row, other: Row, conjunction: str, plan: Plan) -> 
     return Utterance(text, (slot, Slot(slot.name, start, start + len(values[0]))))
 
 
-def joined(plan: Plan, rows: Sequence[Row]) -> Iterator[Row]:
+def joined(plan: Plan, rows: Sequence[Row], rng: Random) -> Iterator[Lesson]:
     conjunctions = plan.language.words["conjunctions"] or [","]
     plainest = min(conjunctions, key=lambda word: (len(word.split()), conjunctions.index(word)))
     short = [row for row in rows if len(row["text"].split()) <= LONGEST_JOINED] or list(rows)
@@ -107,20 +102,21 @@ def joined(plan: Plan, rows: Sequence[Row]) -> Iterator[Row]:
         for name, times in Counter(slot["name"] for slot in row.get("slots", ())).items()
         if times > 1
     }
-    for number in count():
-        rng = generator(plan.recipe.seed, "joined", number)
+    while True:
         left, right = rng.choice(short), rng.choice(short)
         conjunction = plainest if rng.random() < 0.7 else rng.choice(conjunctions)
         may_list = rng.random() < 0.4 and not any(slot["name"] in repeats for slot in left.get("slots", ()))
         utterance = _with_a_second_value(left, right, conjunction, plan) if may_list else None
-        row: Row = {"text": "", "commands": _TWO}
+        row: Row = {"text": ""}
         if utterance is not None and "label" in left:
             row["label"] = left["label"]
         if utterance is None:
             first, second = Utterance.from_row(left), Utterance.from_row(right)
-            if len(second.words) > 2 and [word.text for word in first.words[:1]] == [second.words[0].text]:
+            if rng.random() < TWO_SENTENCES:
+                conjunction = rng.choice("..,")
+            elif len(second.words) > 2 and [word.text for word in first.words[:1]] == [second.words[0].text]:
                 second = second.apply([Delete(second.words[0])] if rng.random() < 0.5 else [])
-            utterance = first.followed_by(Utterance(conjunction)).followed_by(second)
+            utterance = in_a_row([without_last_mark(first), Utterance(conjunction), second])
         if "slots" in left and "slots" in right:
             row["slots"] = []
-        yield _as_heard(utterance, plan, rng).into(row)
+        yield Lesson(_as_heard(utterance, plan, rng).into(row), several=True)

@@ -10,8 +10,11 @@ from transformers import PreTrainedTokenizerBase
 
 from embrace_bert.models.batching import model_inputs, pad
 from embrace_bert.models.configuration import EncoderHeadConfig
-from embrace_bert.models.decoding import find_units, model_texts
-from embrace_bert.models.modeling import IGNORED
+from embrace_bert.models.decoding import Unit, find_units, model_texts
+from embrace_bert.models.losses import IGNORED, UNKNOWN_ROLE
+from embrace_bert.models.spans import MARKS
+from embrace_bert.training.lessons import Lesson
+from embrace_core.roles import REQUEST, TAKEN_BACK
 from embrace_core.rows import Row
 
 
@@ -20,37 +23,59 @@ class Example(TypedDict):
     label: int
     tags: NotRequired[list[int]]
     scope: NotRequired[list[int]]
+    roles: NotRequired[list[int]]
     noisy_copy: NotRequired["Example"]
 
 
 def encode(
     rows: Iterable[Row], tokenizer: PreTrainedTokenizerBase, config: EncoderHeadConfig, with_tags: bool = True
 ) -> list[Example]:
+    return encode_lessons(map(Lesson.of, rows), tokenizer, config, with_tags)
+
+
+def encode_lessons(
+    lessons: Iterable[Lesson], tokenizer: PreTrainedTokenizerBase, config: EncoderHeadConfig, with_tags: bool = True
+) -> list[Example]:
     """What a row lacks, a label or slot annotation, becomes IGNORED and costs no loss."""
     slot_numbers = {name: number for number, name in enumerate(config.slot_names or ())}
-    examples, remaining = [], iter(rows)
+    examples, remaining = [], iter(lessons)
     while chunk := list(islice(remaining, 2000)):
-        texts = [model_texts(row["text"], row.get("nbest"), config.nbest_separator)[0] for row in chunk]
+        texts = [model_texts(each.row["text"], each.row.get("nbest"), config.nbest_separator)[0] for each in chunk]
         encoded = tokenizer(texts, truncation=True, max_length=config.max_tokens, return_offsets_mapping=True)
-        for row, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
-            example: Example = {"input_ids": ids, "label": config.label2id.get(row.get("label"), IGNORED)}
+        for lesson, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
+            example: Example = {"input_ids": ids, "label": config.label2id.get(lesson.row.get("label"), IGNORED)}
+            units = find_units(lesson.row["text"], offsets, config.split_words) if with_tags else []
             if config.judges_scope and with_tags:
-                count = len(row["commands"]) if "commands" in row else 1
-                example["scope"] = [int(count > 0), int(count > 1)]
+                example["scope"] = [IGNORED if lesson.in_scope is None else int(lesson.in_scope), int(lesson.several)]
+            if config.roles and with_tags:
+                example["roles"] = _roles(lesson, units, len(ids), config.roles)
             if slot_numbers and with_tags:
-                example["tags"] = _tags(row, offsets, slot_numbers, config.split_words)
+                example["tags"] = _tags(lesson, units, len(ids), slot_numbers)
             examples.append(example)
     return examples
 
 
-def _tags(row: Row, offsets: Sequence[Sequence[int]], numbers: dict[str, int], split_words: bool) -> list[int]:
-    tags = [IGNORED] * len(offsets)
-    if row.get("slots") is not None:
-        previous = None
-        for unit in find_units(row["text"], offsets, split_words):
-            slot = next((slot for slot in row["slots"] if slot["start"] < unit.end and unit.start < slot["end"]), None)
+def _role_of(unit: Unit, lesson: Lesson) -> str:
+    return next((role.name for role in lesson.roles or () if role.start < unit.end and unit.start < role.end), REQUEST)
+
+
+def _roles(lesson: Lesson, units: Sequence[Unit], count: int, names: list[str]) -> list[int]:
+    """Marks have no role."""
+    roles = [IGNORED] * count
+    for unit in units if lesson.roles is not None else ():
+        if lesson.row["text"][unit.start : unit.end] not in MARKS:
+            roles[unit.token] = UNKNOWN_ROLE if lesson.has_unexplained else names.index(_role_of(unit, lesson))
+    return roles
+
+
+def _tags(lesson: Lesson, units: Sequence[Unit], count: int, numbers: dict[str, int]) -> list[int]:
+    """What the speaker took back looks like a slot and is none, so it teaches nothing."""
+    tags, slots, previous = [IGNORED] * count, lesson.row.get("slots"), None
+    for unit in units if slots is not None else ():
+        slot = next((slot for slot in slots or () if slot["start"] < unit.end and unit.start < slot["end"]), None)
+        if _role_of(unit, lesson) != TAKEN_BACK:
             tags[unit.token] = 0 if slot is None else 2 * numbers[slot["name"]] + 1 + (slot is previous)
-            previous = slot
+        previous = slot
     return tags
 
 
@@ -76,6 +101,8 @@ class Collator:
             batch["labels"] = torch.tensor([example["label"] for example in examples])
         if "scope" in examples[0]:
             batch["scope_targets"] = torch.tensor([example["scope"] for example in examples])
+        if "roles" in examples[0]:
+            batch["role_tags"] = pad([example["roles"] for example in examples], IGNORED)
         if "tags" in examples[0]:
             batch["slot_tags" if self.has_intents else "labels"] = pad(
                 [example["tags"] for example in examples], IGNORED

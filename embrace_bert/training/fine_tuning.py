@@ -1,7 +1,8 @@
 """What the stock Trainer is given: arguments that suit the data, and all the noisy rows of a run."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from copy import copy
 from itertools import islice
 
@@ -10,41 +11,22 @@ from transformers import PreTrainedTokenizerBase, Trainer, TrainingArguments
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training import running
-from embrace_bert.training.counterexamples import Background, joined, out_of_scope
-from embrace_bert.training.encoding import Collator, Example, encode
+from embrace_bert.training.background import Background
+from embrace_bert.training.curriculum import batch_size_of, counts_of, learning_rate_of, lessons
+from embrace_bert.training.encoding import Collator, Example, encode, encode_lessons
+from embrace_bert.training.lessons import Lesson
 from embrace_bert.training.noise_aware import NoiseAwareLoss, noisy_copies
-from embrace_bert.training.noising import TrainingNoise
 from embrace_bert.training.plan import Plan
-from embrace_bert.training.recipe import SMALL_DATA
 from embrace_core.errors import UserError
 from embrace_core.rows import Row
 
-ROWS_BETWEEN_COUNTEREXAMPLES = 13
-
-
-def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
-    """It draws slot values from these rows alone, so that none crosses between training and validation."""
-    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue)
-
-
-def _lessons(plan: Plan, rows: Sequence[Row], background: Background | None) -> Iterator[Row]:
-    """Noisy copies of the rows, with a counterexample of each kind after every few."""
-    noisy = noise_for(plan, rows).passes(rows)
-    if background is None:
-        yield from noisy
-        return
-    few = 2 * ROWS_BETWEEN_COUNTEREXAMPLES if len(plan.rows) >= SMALL_DATA else ROWS_BETWEEN_COUNTEREXAMPLES
-    others = out_of_scope(plan, rows, background)
-    for several in joined(plan, rows):
-        yield from (*islice(noisy, few), *islice(others, 2), several)
-
 
 def default_arguments(plan: Plan, model: EncoderWithHead) -> running.Keywords:
-    recipe, distinct = plan.recipe, len({row["text"] for row in (plan.rows if plan.learns_all else plan.kept)})
+    recipe, batch_size = plan.recipe, batch_size_of(plan)
     return running.machine_arguments(recipe.device) | {
-        "max_steps": recipe.steps_for(distinct, plan.has_slots),
-        "per_device_train_batch_size": recipe.batch_size_for(distinct),
-        "learning_rate": recipe.learning_rate_for(model.config.encoder_config.hidden_size, distinct, plan.has_slots),
+        "max_steps": recipe.steps or math.ceil(sum(counts_of(plan)) / batch_size),
+        "per_device_train_batch_size": batch_size,
+        "learning_rate": learning_rate_of(plan, model.config.encoder_config.hidden_size),
         "seed": recipe.seed,
         "label_names": ["labels"],
     }
@@ -57,6 +39,7 @@ def trainer_inputs(
     model: EncoderWithHead,
     tokenizer: PreTrainedTokenizerBase,
     arguments: TrainingArguments,
+    run: int = 0,
 ) -> running.Keywords:
     """For a run on `rows`. All its noisy rows are made now, so that a resumed run sees the same ones."""
     recipe, config = plan.recipe, model.config
@@ -68,9 +51,10 @@ def trainer_inputs(
         arguments.max_steps = max(round(arguments.num_train_epochs * len(plan.rows) / per_step), 1)
     count = arguments.max_steps * per_step
 
-    def examples(rows: Iterable[Row]) -> list[Example]:
-        encoded = encode(rows := list(rows), tokenizer, config)
+    def examples(given: Iterable[Lesson]) -> list[Example]:
+        encoded = encode_lessons(given := list(given), tokenizer, config)
         if recipe.noise_aware:
+            rows = [lesson.row for lesson in given]
             for example, noisy in zip(encoded, encode(noisy_copies(rows, recipe.seed), tokenizer, config), strict=True):
                 example["noisy_copy"] = noisy
         return encoded
@@ -78,8 +62,8 @@ def trainer_inputs(
     inputs = {
         "model": model,
         "args": arguments,
-        "train_dataset": examples(progress("Adding noise", islice(_lessons(plan, rows, background), count), count)),
-        "eval_dataset": examples(plan.held) or None,
+        "train_dataset": examples(progress("Adding noise", islice(lessons(plan, rows, background, run), count), count)),
+        "eval_dataset": examples(map(Lesson.of, plan.held)) or None,
         "data_collator": Collator(tokenizer.pad_token_id, config.has_intents),
         "optimizer_cls_and_kwargs": running.optimizer_for(model, arguments),
     }

@@ -20,6 +20,8 @@ from embrace_core.utterance import Utterance
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.noise.swap_values import SwapValues
+from perturbation_aug.wrappings.example import Example
+from perturbation_aug.wrappings.usage import Usage
 
 # From how many rows "always" is believed: that there is some slot, and that there is this very slot.
 LEAST_FOR_SOME_SLOT, LEAST_FOR_REQUIRED = 8, 14
@@ -36,7 +38,9 @@ def _wording(row: Row) -> Wording:
     return Wording.of(row["text"], (Place(slot["start"], slot["end"]) for slot in row.get("slots", ())))
 
 
-def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], language: Language) -> IntentFacts:
+def _facts(
+    rows: Sequence[Row], deciding: set[str], free_slots: list[str], roles: list[str], language: Language
+) -> IntentFacts:
     annotated = [Counter(slot["name"] for slot in row["slots"]) for row in rows if "slots" in row]
     most: Counter[str] = Counter()
     for counts in annotated:
@@ -58,10 +62,12 @@ def _facts(rows: Sequence[Row], deciding: set[str], free_slots: list[str], langu
         ],
         lone_slots=[name for name in most if any(len(counts) == 1 and name in counts for counts in annotated)],
         needs_a_slot=len(annotated) >= LEAST_FOR_SOME_SLOT and all(annotated),
+        least_slots=min(map(len, annotated)) if len(annotated) >= LEAST_FOR_REQUIRED else 0,
         free_slots=free_slots,
         deciding_words=sorted(deciding),
         negations=sorted(kinds),
         plain_openers=sorted(openers - negated_words) if kinds else [],
+        roles=roles,
         absent_moods=absent_moods([*wordings, own_name], language) if len(rows) >= LEAST_FOR_REQUIRED else [],
     )
 
@@ -84,7 +90,7 @@ def _free_slots(by_label: Mapping[str, list[Row]], resolver: Resolver) -> dict[s
 
 
 def knowledge_of(plan: Plan) -> Knowledge:
-    """With the default threshold and scope offset."""
+    """With the default threshold and weights."""
     by_label, rows, language = defaultdict(list), plan.rows, plan.language
     for row in rows:
         by_label[row.get("label", "")].append(row)
@@ -93,11 +99,13 @@ def knowledge_of(plan: Plan) -> Knowledge:
     negations = (find_negation(_wording(row), language) for row in sample)
     negated = sum(negation is not None and negation.kind == OTHER for negation in negations)
     free = _free_slots(by_label, Resolver.over(plan.catalogue, language))
+    examples = [Example(row.get("label", ""), Utterance.from_row(row), language) for row in rows]
+    usage = Usage(examples, plan.catalogue, language)
     return Knowledge(
         language.code,
         plan.catalogue,
         {
-            label: _facts(group, deciding.of.get(label, set()), free[label], language)
+            label: _facts(group, deciding.of.get(label, set()), free[label], usage.roles_taken(label), language)
             for label, group in by_label.items()
         },
         negation_is_common=negated > max(COMMON_NEGATION * len(sample), 2),

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from transformers.utils import ModelOutput
 
-from embrace_bert.models.modeling import IGNORED, cross_entropy
+from embrace_bert.models.losses import IGNORED, cross_entropy
 from embrace_core.rows import Row
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.random_chars import RandomChars

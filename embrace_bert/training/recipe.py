@@ -92,8 +92,8 @@ class Recipe:
     def starts_warm(self, has_slots: bool) -> bool:
         return self.variant is None and not has_slots
 
-    def steps_for(self, rows: int, has_slots: bool) -> int:
-        """At most so many. Rows seen grow with the root of the data's size, so tiny data gets the most passes."""
+    def rows_seen(self, rows: int, has_slots: bool) -> float:
+        """Without wrappings. They grow with the root of the data's size, so tiny data gets the most passes."""
         root = math.sqrt(rows)
         if self.starts_warm(has_slots):
             seen = max(SEEN_PER_ROOT_WHEN_WARM * root, LEAST_SEEN_WHEN_WARM)
@@ -103,7 +103,7 @@ class Recipe:
                 min(PASSES_OF_MIDDLING_DATA * rows, SEEN_PER_ROOT_OF_LARGE_DATA * root),
                 LEAST_SEEN,
             )
-        return self.steps or math.ceil(max(seen, LEAST_PASSES * rows) / self.batch_size_for(rows))
+        return max(seen, LEAST_PASSES * rows)
 
     def learning_rate_for(self, hidden_size: int, rows: int, has_slots: bool) -> float:
         """5e-5 for BERT-base, and more for narrower encoders."""

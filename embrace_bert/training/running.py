@@ -82,7 +82,11 @@ def optimizer_for(model: torch.nn.Module, arguments: TrainingArguments) -> tuple
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             groups.setdefault(
-                (name.startswith(("classifier", "slot_classifier", "scope", "bilstm")), parameter.ndim > 1), []
+                (
+                    name.startswith(("classifier", "slot_classifier", "role_classifier", "scope", "bilstm")),
+                    parameter.ndim > 1,
+                ),
+                [],
             ).append(parameter)
     optimizer, settings = Trainer.get_optimizer_cls_and_kwargs(arguments, model)
     return optimizer, settings | {

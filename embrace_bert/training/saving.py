@@ -11,7 +11,7 @@ from dataset_scripts.outputs import whole_folder
 from embrace_bert import __version__
 from embrace_bert.checkpoint.cards import model_card
 from embrace_bert.checkpoint.record import RunRecord, Scores, public_name
-from embrace_bert.training.fine_tuning import noise_for
+from embrace_bert.training.curriculum import noise_for
 from embrace_bert.training.plan import Plan
 from embrace_bert.training.steps import Trained
 from perturbation_aug.pretrained import quiet_transformers

@@ -3,41 +3,44 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from torch import Tensor
 from transformers import PreTrainedTokenizerBase, Trainer, TrainingArguments
 
 from embrace_bert.checkpoint.record import Scores
+from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.reader import Reader
 from embrace_bert.inference.torch_backend import TorchBackend
 from embrace_bert.metrics.scoring import score
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training import warm_start
+from embrace_bert.training.background import Background, background_for
 from embrace_bert.training.calibration import Heads, Scales, assemble, find_scales
-from embrace_bert.training.counterexamples import Background, background_for
+from embrace_bert.training.curriculum import counts_of, noise_for
+from embrace_bert.training.deciding import with_fitted_decision
 from embrace_bert.training.encoding import Collator, Example, encode
-from embrace_bert.training.fine_tuning import default_arguments, fine_tune, noise_for, trainer_inputs
+from embrace_bert.training.fine_tuning import default_arguments, fine_tune, trainer_inputs
 from embrace_bert.training.knowledge import knowledge_of
 from embrace_bert.training.ngram_fitting import fit_ngrams, token_tables
 from embrace_bert.training.plan import Plan
+from embrace_bert.training.prototypes import prototypes
 from embrace_bert.training.recipe import SMALL_DATA
+from embrace_bert.training.rehearsal import rehearse
 from embrace_bert.training.stopping import StopWhenStale
-from embrace_bert.training.thresholds import prototypes, with_thresholds
 from embrace_bert.understanding.knowledge import Knowledge
 from embrace_core.rows import Record, Row
-from embrace_core.utterance import Utterance
-from perturbation_aug.noise.modern import Modern
-from perturbation_aug.transform import generator
 
 # An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run. Each row gets
 # enough copies to make the first number of rows, within the other three bounds.
 NGRAM_ROWS, LEAST_NGRAM_COPIES, MOST_NGRAM_COPIES, MOST_NGRAM_ROWS = 4000, 4, 40, 70_000
 LEAST_CLASSIFIER_ROWS = 600  # noisy copies make up the number
 VALIDATION_COPIES, MOST_VALIDATION_ROWS = 8, 500
-TYPICAL_ERROR_RATE = 0.12  # of the transcripts on which the threshold is chosen
+WRAPPED_SHARE_TO_STOP = 0.25  # with more wrappings, the held-out rows say too little of what is left to learn
 LAST_RUN_SHARE = 0.25  # of the steps, for learning the held-out rows of small data
 HELD_OUT_REPEATS = 3  # in that run, to make up for the passes that they missed
 
@@ -72,25 +75,25 @@ class Steps:
             vectors, labels = warm_start.encoded_rows(model.to(arguments.device), self.tokenizer, rows)
             if self._fits_heads(model):
                 cost = warm_start.SOFT if self._is_small else warm_start.SHARP
-                model.classifier.load_state_dict(warm_start.fit_classifier(vectors, labels, cost))
+                model.classifier.load_state_dict(warm_start.fit_classifier(vectors.own, labels, cost))
             if model.config.judges_scope:
-                texts = plan.language.background["requests"] + plan.language.background["talk"]
-                theirs = warm_start.sentence_vectors(model, self.tokenizer(texts, truncation=True)["input_ids"])
-                background = background_for(plan, theirs, vectors[: len(rows)])
+                embed, names = partial(self._vectors_of, model), [row.get("label", "") for row in rows]
+                background = background_for(plan.language, embed, names, vectors.own[: len(rows)])
         return trainer_inputs(
             plan, [*plan.kept, *plan.generated], background, model, self.tokenizer, arguments
         ), background
+
+    def _vectors_of(self, model: EncoderWithHead, texts: list[str]) -> Tensor:
+        return warm_start.sentence_vectors(model, self.tokenizer(texts, truncation=True)["input_ids"]).own
 
     def finish(self, trainer: Trainer, background: Background | None) -> Trained:
         """Unless the user chose the Trainer's steps, it may stop before their end."""
         plan, model, config = self.plan, trainer.model, trainer.model.config
         count = min(VALIDATION_COPIES * len(plan.held), MOST_VALIDATION_ROWS)
         noisy = list(islice(noise_for(plan, plan.held).passes(plan.held), count))
-        if (
-            noisy
-            and plan.recipe.steps is None
-            and trainer.args.max_steps == default_arguments(plan, model)["max_steps"]
-        ):
+        counts, usual_steps = counts_of(plan), default_arguments(plan, model)["max_steps"]
+        may_stop = plan.recipe.steps is None and trainer.args.max_steps == usual_steps
+        if noisy and may_stop and counts.wrapped < WRAPPED_SHARE_TO_STOP * sum(counts):
             collate = Collator(self.tokenizer.pad_token_id, config.has_intents)
             trainer.add_callback(StopWhenStale(model, encode(noisy, self.tokenizer, config), collate))
         model = fine_tune(plan, trainer, "Training")
@@ -100,7 +103,7 @@ class Steps:
         )
         heads = self._heads(model, plan.kept, examples)
         scales = self._scales(model, heads, noisy)
-        knowledge, validation = self._validated(assemble(model, heads, scales), noisy)
+        knowledge, validation = self._validated(assemble(model, heads, scales), noisy, background)
         if plan.learns_all and plan.held:
             model = self._learn_held_out(model, trainer.args, background)
             heads = self._heads(model, plan.rows, examples + self._ngram_examples(model, plan.held))
@@ -123,9 +126,12 @@ class Steps:
             noisy = islice(noise_for(self.plan, rows).more(rows, MOST_NGRAM_COPIES), count) if count else ()
             vectors, labels = warm_start.encoded_rows(model, self.tokenizer, [*clean, *noisy])
             if refits:
-                heads = heads._replace(classifier=warm_start.fit_classifier(vectors, labels, warm_start.SHARP))
+                heads = heads._replace(classifier=warm_start.fit_classifier(vectors.own, labels, warm_start.SHARP))
+            if model.config.judges_scope and self._fits_heads(model):
+                heads = heads._replace(mean=warm_start.fit_classifier(vectors.mean, labels, warm_start.FOR_THE_MEAN))
             if model.config.judges_scope:
-                heads = heads._replace(prototypes=prototypes(vectors[: len(clean)], labels[: len(clean)]))
+                compared = vectors.own if heads.mean is None else vectors.mean
+                heads = heads._replace(prototypes=prototypes(compared[: len(clean)], labels[: len(clean)]))
         if self._fits_heads(model):
             tables = token_tables(self.tokenizer, model.config.encoder_config.vocab_size, self.plan.language)
             heads = heads._replace(ngrams=fit_ngrams(examples, model.config, tables))
@@ -141,18 +147,15 @@ class Steps:
             outputs, heads.ngrams.margins(sequences) if heads.ngrams else None, examples, len(self.plan.held)
         )
 
-    def _validated(self, model: EncoderWithHead, noisy: list[Row]) -> tuple[Knowledge, Scores]:
+    def _validated(
+        self, model: EncoderWithHead, noisy: list[Row], background: Background | None
+    ) -> tuple[Knowledge, Scores]:
         plan = self.plan
         knowledge = knowledge_of(plan)
         read = Reader(self.tokenizer.backend_tokenizer.to_str(), model.config.to_dict(), TorchBackend(model))
-        typical = [
-            Modern(TYPICAL_ERROR_RATE, plan.language)(
-                Utterance.from_row(row), generator(plan.recipe.seed, "typical", at)
-            ).into(row)
-            for at, row in enumerate(plan.held)
-        ]
+        cases = rehearse(CheckpointPredictor(read, model.config.to_dict(), knowledge), plan, background)
+        knowledge = with_fitted_decision(knowledge, cases)
         readings = read(plan.held)
-        knowledge = with_thresholds(knowledge, plan.held + typical, readings + read(typical))
         conditions = {"as_given": (plan.held, readings)} | (
             {} if plan.noise == "none" else {"noisy": (noisy, read(noisy))}
         )
@@ -169,5 +172,5 @@ class Steps:
         arguments.output_dir = str(Path(first.output_dir) / "held-out")
         arguments.save_strategy, arguments.resume_from_checkpoint = "no", None
         rows = [*plan.kept, *plan.generated, *plan.held * HELD_OUT_REPEATS]
-        trainer = Trainer(**trainer_inputs(plan, rows, background, model, self.tokenizer, arguments))
+        trainer = Trainer(**trainer_inputs(plan, rows, background, model, self.tokenizer, arguments, run=1))
         return fine_tune(plan, trainer, "Learning the held-out rows")

@@ -6,6 +6,7 @@ vector. Logistic regression on that is hard to beat with few examples.
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -24,22 +25,28 @@ Weights = dict[str, Tensor]
 # Logistic regression's C, tuned on the CLINC150 and BANKING77 dev rows. A sharp classifier is right about all of a few
 # examples, and leaves the encoder nothing to learn from. A soft one draws each intent's vectors together.
 SHARP, SOFT = 100, 5
+FOR_THE_MEAN = 20
 ITERATIONS = 60
 ROWS, LEAST_FOR_EACH_LABEL = 2000, 20
 
 
+class Vectors(NamedTuple):
+    """Each is [rows, hidden size], on the CPU: what the model's classifier reads, and the mean of the tokens."""
+
+    own: Tensor
+    mean: Tensor
+
+
 @torch.no_grad()
-def sentence_vectors(model: EncoderWithHead, sequences: Sequence[Sequence[int]]) -> Tensor:
-    """[rows, hidden size], on the CPU."""
+def sentence_vectors(model: EncoderWithHead, sequences: Sequence[Sequence[int]]) -> Vectors:
     training = model.training
-    vectors = torch.zeros(len(sequences), model.config.encoder_config.hidden_size)
+    vectors = torch.zeros(2, len(sequences), model.config.encoder_config.hidden_size)
     for batch in progress("Encoding", batches_by_length(sequences, 768), unit="batch"):
         inputs = model_inputs([sequences[at] for at in batch], model.config.encoder_config.pad_token_id or 0)
-        vectors[batch] = (
-            model.eval().sentence_vectors(*(part.to(model.device) for part in inputs.values())).float().cpu()
-        )
+        pooled = model.eval().pooled(*(part.to(model.device) for part in inputs.values()))
+        vectors[:, batch] = torch.stack(pooled).float().cpu()
     model.train(training)
-    return vectors
+    return Vectors(*vectors)
 
 
 def some_of_each_label(rows: Sequence[Row]) -> list[Row]:
@@ -72,7 +79,7 @@ def _logistic_regression(vectors: Tensor, labels: Tensor, count: int, cost: floa
 
 def encoded_rows(
     model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, rows: Sequence[Row]
-) -> tuple[Tensor, Tensor]:
+) -> tuple[Vectors, Tensor]:
     """The vectors and the label numbers of the rows, and then of the labels' names. A row with no label has -100."""
     labels = model.config.label2id if model.config.has_intents else ()
     names: list[Row] = [{"text": label_as_words(label), "label": label} for label in labels]

@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks import Checked
-from embrace_bert.understanding.checks.objection import Declined, Objection, quote
+from embrace_bert.understanding.checks.objection import Declined, Objection
+from embrace_bert.understanding.doubts import low_score
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.parts import Way
 from embrace_bert.understanding.prediction import Why, meaning_of
 from embrace_bert.understanding.scoring import SURE, Score
 from embrace_bert.understanding.slots import as_span
 from embrace_core.rows import Command
-
-# The names in `why` for a score under the threshold, by which of its two halves is lower.
-SCOPE, CONFIDENCE = "scope", "confidence"
 
 
 class Weighed(NamedTuple):
@@ -65,7 +63,7 @@ def decide(whole: Weighed, ways: tuple[Way, ...], parts: Mapping[Part, Weighed],
 def decide_part(weighed: Weighed, threshold: float) -> Decision:
     request, failed = weighed.checked.candidates, weighed.checked.failed
     if weighed.score.probability < threshold and not _is_overruled(weighed):
-        return _decline(request, *_low_score(request, weighed.score, threshold))
+        return _decline(request, weighed.score.weakest, low_score(request, weighed.score, threshold))
     if failed:
         check, objection = failed
         return _decline(request, check.name, objection)
@@ -79,16 +77,6 @@ def _passes_over(whole: Act, parts: Iterable[Decision]) -> bool:
 
 def _is_overruled(weighed: Weighed) -> bool:
     return weighed.checked.failed is not None and weighed.checked.failed[0].overrules
-
-
-def _low_score(request: Candidates, score: Score, threshold: float) -> tuple[str, Objection]:
-    words = quote(request.part.utterance, request.part.place)
-    if score.in_scope < score.confidence:
-        message = f"{words} is not enough like any request that the model knows."
-        return SCOPE, Objection("out_of_scope", request.everything, message)
-    guess = f"may be {request.reading.label}" if request.reading.label else "may be a request"
-    message = f"{words} {guess}, but its score of {score.probability:.2f} is under the threshold of {threshold:g}."
-    return CONFIDENCE, Objection("unsure", request.everything, message)
 
 
 def _decline(request: Candidates, check: str, objection: Objection) -> Decline:

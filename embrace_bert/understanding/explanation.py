@@ -11,12 +11,21 @@ from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.prediction import described
 from embrace_bert.understanding.scoring import Score
 from embrace_bert.understanding.slots import FreeSlot, ResolvedSlot
+from embrace_bert.understanding.weights import CONFIDENCE, LEFT_OUT, SCOPE, UNEXPLAINED, VALUE
+from embrace_core.roles import REQUEST
 
 SHOWN_INTENTS = 3
+_FACTORS = {
+    CONFIDENCE: "intent",
+    SCOPE: "in scope",
+    UNEXPLAINED: "all words explained",
+    VALUE: "values",
+    LEFT_OUT: "no value cut short",
+}
 
 
 def explain(found: Interpretation, checks: Sequence[Check], threshold: float) -> list[str]:
-    whole = found.parts.whole.part
+    whole = found.parts.meant
     every = {whole: found.whole, **found.weighed}
 
     def block(part: Part, details: Iterable[str]) -> list[str]:
@@ -25,7 +34,8 @@ def explain(found: Interpretation, checks: Sequence[Check], threshold: float) ->
             return [f"   {line}" for line in details]
         return [f"   {'the whole' if part == whole else _name(part)}", *(f"     {line}" for line in details)]
 
-    lines = ["1. Parts", *(f"   {' | '.join(map(_name, way))}" for way in found.parts.ways)]
+    lines = ["1. Parts", *([f'   corrected to "{whole.text}"'] if found.parts.is_corrected else [])]
+    lines += [f"   {' | '.join(map(_name, way))}" for way in found.parts.ways]
     lines += ["   or the whole, as one request" if found.parts.ways else "   one request", "2. Readings"]
     for part, weighed in every.items():
         lines += block(part, _reading(weighed.checked.candidates))
@@ -56,7 +66,10 @@ def _reading(request: Candidates) -> Iterator[str]:
             f"{each['label']} {each['score']:.2f}" for each in reading.intents[:SHOWN_INTENTS]
         )
     if reading.several is not None:
-        yield f"in scope {reading.in_scope(request.knowledge.scope_offset):.2f}, several requests {reading.several:.2f}"
+        yield f"several requests {reading.several:.2f}"
+    if roles := reading.roles:
+        found = sorted((place, name) for name in roles.names if name != REQUEST for place in roles.stretches(name))
+        yield f"roles: {', '.join(f'{name} {quote(request.text, place)}' for place, name in found) or 'all request'}"
     for number, tagged in enumerate(reading.tagged, 1):
         slots = ", ".join(f"{slot.name} {quote(tagged.text, slot.place)} {slot.score:.2f}" for slot in tagged.slots)
         yield f"{'slots' if number == 1 else f'slots of hypothesis {number}'}: {slots or 'none'}"
@@ -89,9 +102,8 @@ def _checks(checked: Checked, checks: Sequence[Check]) -> Iterator[str]:
 
 
 def _score(score: Score) -> Iterator[str]:
-    yield f"score {score.probability:.2f} = confidence {score.confidence:.2f} × in scope {score.in_scope:.2f}"
-    if score.raised_as:
-        yield f"raised, as {score.raised_as}"
+    factors = " × ".join(f"{_FACTORS[name]} {factor:.2f}" for name, factor in score.factors.items())
+    yield f"score {score.probability:.2f} = {factors}"
 
 
 def _outcome(decision: Decision) -> str:

@@ -1,21 +1,37 @@
-"""An odd or misheard name must not make a request look strange, so the model also reads it with familiar names."""
+"""An odd name or a long remark must not make a request look strange, so the model also reads it without them."""
 
-from collections.abc import Sequence
-
+from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.part import Part
-from embrace_bert.understanding.slots import FoundSlot, FreeSlot, ResolvedSlot, value_of
-from embrace_core.catalogue import Catalogue, Listed
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, value_of
+from embrace_core.catalogue import Listed
+from embrace_core.roles import HARMLESS
+
+SHORTEST_REMARK = 3  # words
 
 
-def with_familiar_names(part: Part, slots: Sequence[FoundSlot], trained_on: Catalogue) -> str:
-    """The part's text, with a name from training for each listed slot. The `slots` are the whole utterance's."""
-    start, end = part.place
-    text = part.utterance[:end]
-    for slot in reversed(slots):
-        listed = trained_on.of(slot.name)
-        if start <= slot.start and slot.end <= end and isinstance(listed, Listed) and listed.entries and _is_name(slot):
-            text = text[: slot.start] + _familiar_name(slot, listed) + text[slot.end :]
-    return part.lead + text[start:]
+def made_familiar(part: Part, whole: Candidates) -> str:
+    """The part's text, with a name from training for each listed slot, and with no harmless remarks."""
+    changes = sorted([*_names(whole), *((place, "") for place in _remarks(whole))])
+    pieces = []
+    for piece in part.pieces:
+        text, at = "", piece.start
+        for place, words in changes:
+            if piece.holds(place) and at <= place.start:
+                text, at = text + part.utterance[at : place.start] + words, place.end
+        pieces.append(text + part.utterance[at : piece.end])
+    return part.lead + " ".join(pieces)
+
+
+def _names(whole: Candidates) -> list[tuple[Place, str]]:
+    lists = ((slot, whole.knowledge.catalogue.of(slot.name)) for slot in whole.slots if _is_name(slot))
+    return [
+        (slot.place, _familiar_name(slot, each)) for slot, each in lists if isinstance(each, Listed) and each.entries
+    ]
+
+
+def _remarks(whole: Candidates) -> list[Place]:
+    harmless = whole.reading.roles.stretches(HARMLESS) if whole.reading.roles else []
+    return [each for each in harmless if len(whole.text[each.start : each.end].split()) >= SHORTEST_REMARK]
 
 
 def _is_name(slot: FoundSlot) -> bool:

@@ -7,8 +7,6 @@ from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_core.catalogue import Catalogue
 from embrace_core.rows import Row
 
-HELD = 0.96  # the similarity of a whole name, or of an exact part of one
-
 
 def sounding_alike(resolver: Resolver) -> Iterator[str]:
     """Pairs of entries with a name that a recogniser could not tell apart."""
@@ -27,5 +25,5 @@ def unlisted(rows: Iterable[tuple[str, Row]], catalogue: Catalogue, resolver: Re
                 if (name, words.casefold()) not in seen:
                     seen.add((name, words.casefold()))
                     found = resolver.resolve(name, words, date.today())
-                    if (found.value is None) if found.similarity is None else found.similarity < HELD:
+                    if found.value is None if resolver.index_of(name) is None else not found.is_exact:
                         yield f'{place}: {name} "{words}"'

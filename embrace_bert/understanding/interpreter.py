@@ -13,10 +13,10 @@ from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.tagging import Retagger
 from embrace_bert.understanding.checks import CHECKS, Check, run_checks
 from embrace_bert.understanding.decision import Act, Decision, Weighed, decide
-from embrace_bert.understanding.familiar import with_familiar_names
+from embrace_bert.understanding.familiar import made_familiar
 from embrace_bert.understanding.knowledge import Knowledge
 from embrace_bert.understanding.part import Part
-from embrace_bert.understanding.parts import Parts, ways_to_cut
+from embrace_bert.understanding.parts import Parts, meant_part, ways_to_cut
 from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.understanding.readings import Reading
 from embrace_bert.understanding.scoring import SURE, score_of
@@ -37,7 +37,9 @@ class Interpretation:
     def prediction(self, threshold: float) -> Prediction:
         prediction, decision = self.parts.whole.reading.guess.copy(), self.decision(threshold)
         if "slots" in prediction:
-            prediction["slots"] = [as_span(slot) for slot in self.parts.whole.slots]
+            prediction["slots"] = [
+                as_span(slot) for slot in self.parts.whole.slots if self.parts.meant.holds(slot.place)
+            ]
         if isinstance(decision, Act):
             return prediction | {"commands": decision.commands, "declined": None, "why": None}
         return prediction | {"commands": [], "declined": decision.declined, "why": decision.why}
@@ -56,24 +58,27 @@ class Interpreter:
 
     def cut(self, reading: Reading) -> Parts:
         whole = self._candidates(Part.whole(reading.text), reading)
-        ways = ways_to_cut(whole)
+        meant, ways = meant_part(whole), ways_to_cut(whole)
         doubted = [part for way in ways for part in way]
-        if score_of(whole).probability < SURE and not reading.truncated:
-            doubted.append(whole.part)
-        familiar = {part: with_familiar_names(part, whole.slots, self.knowledge.catalogue) for part in doubted}
-        return Parts(whole, ways, {part: text for part, text in familiar.items() if text != part.text})
+        if not reading.truncated and (meant != whole.part or score_of(whole).probability < SURE):
+            doubted.append(meant)
+        familiar = {part: made_familiar(part, whole) for part in doubted}
+        return Parts(whole, meant, ways, {part: text for part, text in familiar.items() if text != part.text})
 
     def weigh(self, parts: Parts, readings: Mapping[str, Reading]) -> Interpretation:
         """`readings` has one for each of `parts.texts`."""
+
+        def read(part: Part) -> Candidates:
+            return self._candidates(part, readings[part.text], read(part.slip) if part.slip else None)
 
         def weighed(request: Candidates) -> Weighed:
             familiar = readings[parts.familiar[request.part]] if request.part in parts.familiar else None
             return Weighed(run_checks(request, self.checks), score_of(request, familiar))
 
-        requests = [self._candidates(part, readings[part.text]) for part in parts.distinct]
-        return Interpretation(parts, weighed(parts.whole), {request.part: weighed(request) for request in requests})
+        found = {part: weighed(read(part)) for part in parts.distinct}
+        return Interpretation(parts, found[parts.meant] if parts.is_corrected else weighed(parts.whole), found)
 
-    def _candidates(self, part: Part, reading: Reading) -> Candidates:
+    def _candidates(self, part: Part, reading: Reading, slip: Candidates | None = None) -> Candidates:
         retagger = Retagger(self.slot_names, self.marked_words, self.resolver, self.today or date.today())
         slots = find_slots(reading, self.knowledge.facts_of(reading.label), retagger)
-        return Candidates(part, reading, slots, self.knowledge, self.resolver)
+        return Candidates(part, reading, slots, self.knowledge, self.resolver, slip)

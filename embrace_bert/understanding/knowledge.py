@@ -5,11 +5,12 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 
+from embrace_bert.understanding.weights import Weights, of_version_1
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import check_version, loading
 
 FILE = "commands.json"
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class IntentFacts:
     required_slots: list[str] = field(default_factory=list)
     lone_slots: list[str] = field(default_factory=list)
     needs_a_slot: bool = False
+    # The fewest slots of different names in a row: a brightness goes with a lamp or with a room, never with neither.
+    least_slots: int = 0
     # Slots that have values, but hold other words in this intent, as "name" may for a lamp and for a timer.
     free_slots: list[str] = field(default_factory=list)
     # The words that tell it from other intents.
@@ -30,6 +33,8 @@ class IntentFacts:
     plain_openers: list[str] = field(default_factory=list)
     # The language's moods, such as questions, that none of its rows is in.
     absent_moods: list[str] = field(default_factory=list)
+    # The roles that are unexplained elsewhere, and belong to the request here: as a time does, for a booking.
+    roles: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,7 @@ class Knowledge:
     catalogue: Catalogue = field(default_factory=Catalogue)
     intents: dict[str, IntentFacts] = field(default_factory=dict)
     threshold: float = 0.5
-    # Added to the weighed evidence for being in scope, to make it a logit.
-    scope_offset: float = 0.0
+    weights: Weights = field(default_factory=lambda: of_version_1(scope_offset=0.0))
     negation_is_common: bool = False
     out_of_scope_label: str | None = None
 
@@ -66,6 +70,8 @@ class Knowledge:
         with loading(folder):
             stored = json.loads((folder / FILE).read_text("utf-8"))
             check_version(f"the commands file {folder / FILE}", stored.pop("version", None), VERSION)
+            if "scope_offset" in stored:
+                stored["weights"] = of_version_1(stored.pop("scope_offset"))
             catalogue = Catalogue.parse(stored.pop("values"), str(folder / FILE))
             intents = {name: IntentFacts(**facts) for name, facts in stored.pop("intents").items()}
             return cls(catalogue=catalogue, intents=intents, **stored)

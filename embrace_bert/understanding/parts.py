@@ -1,4 +1,4 @@
-"""Step 1: the ways in which an utterance may be cut into requests.
+"""Step 1: what the speaker took back, and the ways in which the rest may be cut into requests.
 
 Whether to cut at all, and where a name must stay whole, shows in the model's reading of the whole utterance.
 """
@@ -8,46 +8,69 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.candidates.grouping import repeated
+from embrace_bert.understanding.corrections import as_meant, signs_of
 from embrace_bert.understanding.cuts import Cut, find_cuts
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
 
 MOST_CUTS = 4
-# From what probability of several requests a cut is tried at a conjunction, and at a mere comma or full stop.
-CUT_AT_CONJUNCTION, CUT_AT_MARK = 0.1, 0.5
+# From what probability of several requests a cut is tried at a conjunction or a sentence's end, and at a comma.
+CUT_AT_JOINT, CUT_AT_COMMA = 0.1, 0.5
 
 Way = tuple[Part, ...]
 
 
 @dataclass(frozen=True)
 class Parts:
-    """The ways with the most parts come first. `familiar` has some parts' texts with names that the model knows."""
+    """`meant` is the whole, without what the speaker took back. The ways with the most parts come first.
+
+    `familiar` has some parts' texts with names that the model knows, and without remarks.
+    """
 
     whole: Candidates
+    meant: Part
     ways: tuple[Way, ...]
     familiar: Mapping[Part, str]
 
     @property
+    def is_corrected(self) -> bool:
+        return self.meant != self.whole.part
+
+    @property
     def distinct(self) -> list[Part]:
-        return list(dict.fromkeys(part for way in self.ways for part in way))
+        corrected = [self.meant] if self.is_corrected else []
+        return list(dict.fromkeys([*corrected, *(part for way in self.ways for part in way)]))
 
     @property
     def texts(self) -> list[str]:
         """What the model has yet to read."""
-        return [*(part.text for part in self.distinct), *self.familiar.values()]
+        slips = [part.slip for part in self.distinct if part.slip]
+        return [*(part.text for part in (*self.distinct, *slips)), *self.familiar.values()]
+
+
+def meant_part(whole: Candidates) -> Part:
+    return as_meant(whole, whole.everything)
 
 
 def ways_to_cut(whole: Candidates) -> tuple[Way, ...]:
     if whole.reading.truncated:
         return ()
-    cuts = whole.cuts
+    signs = signs_of(whole)
+    cuts = [cut for cut in whole.cuts if not any(cut.start <= sign.end and sign.start <= cut.end for sign in signs)]
     if not cuts:
         return ()
-    several = CUT_AT_CONJUNCTION if whole.reading.several is None else whole.reading.several
-    likely = [cut for cut in cuts if several >= (CUT_AT_CONJUNCTION if cut.has_conjunction else CUT_AT_MARK)]
+    several = CUT_AT_JOINT if whole.reading.several is None else whole.reading.several
+    if not signs and repeated(whole.kept_slots, whole.facts):
+        several = max(several, CUT_AT_JOINT)
+    likely = [cut for cut in cuts if several >= (CUT_AT_COMMA if _is_a_comma(whole, cut) else CUT_AT_JOINT)]
     tried = sorted(sorted(likely, key=lambda cut: not cut.has_conjunction)[:MOST_CUTS])
     choices = (chosen for count in range(len(tried), 0, -1) for chosen in combinations(tried, count))
     return tuple(tuple(_part(whole, place) for place in _between(whole.text, chosen)) for chosen in choices)
+
+
+def _is_a_comma(whole: Candidates, cut: Cut) -> bool:
+    return not cut.has_conjunction and whole.text[cut.start] not in ".?!。"
 
 
 def _between(text: str, cuts: Sequence[Cut]) -> Iterator[Place]:
@@ -55,7 +78,8 @@ def _between(text: str, cuts: Sequence[Cut]) -> Iterator[Place]:
 
 
 def _part(whole: Candidates, place: Place) -> Part:
-    return Part(whole.text, place, borrowed_verb(whole, place) if _is_only_an_object(whole, place) else "")
+    lead = borrowed_verb(whole, place) if _is_only_an_object(whole, place) else ""
+    return as_meant(whole, place, lead)
 
 
 def borrowed_verb(whole: Candidates, place: Place) -> str:

@@ -2,16 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from embrace_bert.models.decoding import Ranked, Unit
 from embrace_bert.understanding.prediction import Prediction
-from embrace_bert.understanding.slots import FreeSlot
+from embrace_bert.understanding.roles import Roles
+from embrace_bert.understanding.slots import FreeSlot, Place
+from embrace_core.roles import HARMLESS
 
-# The evidence weighs the scope head's logit and the cosine to the nearest prototype. Tuned on CLINC150 dev rows.
-HEAD_WEIGHT, COSINE_WEIGHT = 0.5, 12.0
+_LEAST = 1e-6
+
+
+class Scope(NamedTuple):
+    """What speaks for a text being meant for this model at all."""
+
+    logit: float
+    nearest_prototype: float  # a cosine
 
 
 class Tagged(NamedTuple):
@@ -33,8 +42,12 @@ class Reading:
     # The text, and then the recogniser's other hypotheses. Empty for a model with no slots.
     tagged: tuple[Tagged, ...] = ()
     # Both are None for a model with no scope head. `several` is the probability of more than one request.
-    scope_evidence: float | None = None
+    scope: Scope | None = None
     several: float | None = None
+    # Of the text itself. None for a model with no role head.
+    roles: Roles | None = None
+    # The probability of the likeliest intent by the model's other classifier, if it has one.
+    second_opinion: float | None = None
 
     @property
     def text(self) -> str:
@@ -52,13 +65,16 @@ class Reading:
     def truncated(self) -> bool:
         return self.guess["truncated"]
 
-    def in_scope(self, offset: float) -> float:
-        """The probability that the text is meant for this model at all. Training chose the `offset`."""
-        return 1.0 if self.scope_evidence is None else probability(self.scope_evidence + offset)
+    def is_harmless(self, place: Place) -> bool:
+        return any(each.holds(place) for each in self._harmless)
+
+    @cached_property
+    def _harmless(self) -> list[Place]:
+        return self.roles.stretches(HARMLESS) if self.roles else []
 
 
-def scope_evidence(scope: np.ndarray) -> float:
-    return HEAD_WEIGHT * float(scope[0]) + COSINE_WEIGHT * float(scope[2])
+def log_odds(probability: float) -> float:
+    return math.log(max(probability, _LEAST) / max(1 - probability, _LEAST))
 
 
 def probability(logit: float) -> float:

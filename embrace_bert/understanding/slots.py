@@ -12,6 +12,9 @@ class Place(NamedTuple):
     start: int
     end: int
 
+    def holds(self, other: "Place") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
 
 @dataclass(frozen=True)
 class _Found:

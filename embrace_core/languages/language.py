@@ -98,6 +98,10 @@ class Language:
         """The phones of one word as `say` gives it, the likeliest first. None for another script."""
         return (phones,) if (phones := self.spelling.sounds(word)) else ()
 
+    def is_made_up(self, word: str) -> bool:
+        """Whether the pronouncing dictionary lacks it, in a language that has one."""
+        return False
+
     def _pronounce(self, written: str) -> str:
         """Give the phones of a word or phrase."""
         if " " in written:  # so that each word is looked up once

@@ -20,13 +20,11 @@ class ChatterWords(TypedDict):
 class Background(TypedDict):
     """`background.toml`: what a model should not act on, one sentence on each line.
 
-    `requests` are for other assistants, and `talk` is for no assistant. A frame only mentions
-    a user's {value} or {request}.
+    `requests` are for other assistants, and `talk` is for no assistant.
     """
 
     requests: list[str]
     talk: list[str]
-    frames: list[str]
 
 
 class Mood(TypedDict):

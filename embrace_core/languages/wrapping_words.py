@@ -42,7 +42,7 @@ class Amounts(TypedDict):
     """One of `absolute` stands before an amount that is meant as it is, and one of `units` may follow it.
 
     The first of them is that of "set it to". The choices make the amount relative: in place of that word, after the
-    unit, and as the verb.
+    unit, and as the verb. In those of `around`, the amount takes the place of "_", and the thing follows.
     """
 
     absolute: list[str]
@@ -50,6 +50,7 @@ class Amounts(TypedDict):
     before: str
     after: str
     verbs: str
+    around: NotRequired[str]
     shown_by: str
 
 

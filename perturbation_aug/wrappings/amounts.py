@@ -57,6 +57,10 @@ def relative_amount(usage: Usage, example: Example, rng: Random) -> Utterance | 
     units = [word for word in utterance.words if word.start >= slot.end][:1]
     end = units[0].end if units and bare(units[0]) in amounts["units"] else slot.end
     opening, amount = piece(utterance, 0, before.start), piece(utterance, slot.start, end)
+    if example.verb and example.verb.end < before.start - 1 and "around" in amounts and rng.random() < 0.25:
+        verb, link = (marked(each, AMOUNT) for each in rng.choice(alternatives(amounts["around"])).split("_"))
+        lead, thing = piece(utterance, 0, example.verb.start), piece(utterance, example.verb.end, before.start)
+        return joined([lead, verb, amount, link, thing])
     if example.verb and example.verb.end < before.start and rng.random() < 0.5:
         opening = _with_verb(example, rng.choice(alternatives(amounts["verbs"])), before.start)
     if rng.random() < 0.55:

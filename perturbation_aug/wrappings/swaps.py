@@ -102,6 +102,19 @@ def other_thing(usage: Usage, example: Example, rng: Random) -> Utterance | None
     return joined([piece(utterance, 0, word.start), marked(thing, THING), piece(utterance, word.end)])
 
 
+def added_thing(usage: Usage, example: Example, rng: Random) -> Utterance | None:
+    """After a listed value: "open the kitchen" becomes "open the kitchen hatch"."""
+    utterance, things = example.utterance, _unused(phrases_of(usage.language).things, usage.words)
+    listed = [slot for slot in utterance.slots if isinstance(usage.catalogue.of(slot.name), Listed)]
+    if not listed or not things:
+        return None
+    end, thing = rng.choice(listed).end, marked(usage.draw(things, example.label, rng), THING)
+    following = [word for word in utterance.words if word.start > end][:1]
+    small = example.language.words["function_words"]
+    replaced = [word for word in following if word.slot is None and bare(word) not in small]
+    return joined([piece(utterance, 0, end), thing, piece(utterance, replaced[0].end if replaced else end)])
+
+
 def other_name(usage: Usage, example: Example, rng: Random) -> Utterance | None:
     """A name that no list has. It stays a slot, as lists change: the tagger marks all of it, and the list judges."""
     utterance, phrases = example.utterance, phrases_of(example.language)

@@ -60,6 +60,7 @@ def _kinds(usage: Usage, other_requests: Sequence[str]) -> list[Kind]:
         Kind("absolute amount", 2, partial(absolute_amount, usage)),
         Kind(ACTION, 10, partial(swaps.other_verb, usage), keeps_intent=False),
         Kind(THING, 4, partial(swaps.other_thing, usage), keeps_intent=False),
+        Kind("added thing", 4, partial(swaps.added_thing, usage), keeps_intent=False),
         framed(HARMLESS, 32),
         Kind(CORRECTION, 8, partial(self_correction, usage)),
         Kind("same verb", 8, partial(swaps.same_verb, usage)),

@@ -129,6 +129,20 @@ def show(found: Report) -> None:
                 for each in found["thresholds"]
             ],
         )
+    if found["calibration"]:
+        say()
+        table(
+            [f"Command's score, on {found['focus']}", "Rows", "Mean score", "Wholly right"],
+            [
+                [
+                    f"{each['low']:g} to {each['high']:g}",
+                    str(each["rows"]),
+                    percent(each["score"]),
+                    percent(each["right"]),
+                ]
+                for each in found["calibration"]
+            ],
+        )
     if declines := conditions[found["focus"]]["declines_by_check"]:
         say()
         table(

@@ -1,88 +1,32 @@
 """Find the entry of a list that some words stand for, by sound and by spelling."""
 
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
+from embrace_bert.understanding.candidates.forms import Form, forms_of, parts_of, spoken_forms
+from embrace_bert.understanding.candidates.likeness import Likeness, Vocabulary, likeness, log_odds_of
 from embrace_core.catalogue import Listed
 from embrace_core.languages import Language
 from embrace_core.languages.phones import CLASS_OF, features, without_final_stop
 
-MOST_READINGS = 3
-MOST_PRONUNCIATIONS = 4
-SHORTLIST = 60  # how many forms of a long list are compared in full
-# These were tuned on the barista dev rows.
-SOUND_SHARE = 0.8
-PART_DISCOUNT = 0.97  # so that a whole name beats the same words as part of another
-OTHER_NUMBER_DISCOUNT = 0.85  # "lamp three" is not "lamp two", however alike they sound
-# The least similarity that counts. Chance alone gets nearer in a longer list, and with a shorter name.
-LEAST_BASE, LEAST_PER_LOG_ENTRY, LEAST_FOR_SHORT = 0.47, 0.033, 0.33
-LEAST_FOR_DIFFERING = 0.58
-PHONES_PER_JOIN = 5  # what a further word of one name is worth, so that "garage heater" beats "garage" and "heater"
-CLOSE, TIE = 0.1, 0.01
+# To save time: how many forms of a long list are compared by sound, and how near and how few those that are weighed.
+SHORTLIST, LEAST_SIMILARITY, BEHIND_THE_NEAREST, MOST_WEIGHED = 60, 0.4, 0.25, 12
 
 
 class Match(NamedTuple):
-    """`evidence` says how much the match speaks for the words being this slot, in nats."""
+    """`log_odds` are against the words being a name that the list lacks."""
 
     key: str
-    score: float
-    evidence: float
-
-
-class Form(NamedTuple):
-    """One way to say a name, or a part of one."""
-
-    letters: str
-    phones: str
-    words: tuple[str, ...]  # the phones of each
-    numbers: tuple[str, ...]
-    is_part: bool
-
-
-def spoken_forms(text: str, language: Language) -> list[list[str]]:
-    """The words of each reading, with short forms written out."""
-    short = language.words["abbreviations"]
-    return [[short.get(word, word) for word in reading.split()] for reading in language.readings(text, MOST_READINGS)]
-
-
-@lru_cache(maxsize=10_000)
-def letters_of(word: str, language: Language) -> str:
-    """As `NameIndex.whole_names` spells it."""
-    return "".join(spoken_forms(word, language)[0])
-
-
-def _forms(words: list[str], language: Language, is_part: bool = False) -> Iterator[Form]:
-    """Where a word's sound is not known, its letters stand in."""
-    ways = product(*(language.pronunciations(word) or (word,) for word in words))
-    numbers = tuple(filter(language.is_number, words))
-    return (Form("".join(words), "".join(way), way, numbers, is_part) for way in islice(ways, MOST_PRONUNCIATIONS))
-
-
-def _parts(words: list[str], language: Language) -> Iterator[tuple[str, ...]]:
-    """The runs of up to four words that could stand for the whole. None is cut off at a small word."""
-    small = language.words["function_words"]
-    for size in range(1, min(len(words), 5)):
-        for start in range(len(words) - size + 1):
-            part = words[start : start + size]
-            if (part[0] not in small or not start) and part[-1] not in small and not all(map(language.is_number, part)):
-                yield tuple(part)
-
-
-def _differing_words_similarity(heard: Form, form: Form) -> float:
-    """A shared word must not make "garage door" near "back door", so the other words are compared by themselves."""
-    left = "".join(word for word in heard.words if word not in form.words)
-    right = "".join(word for word in form.words if word not in heard.words)
-    if not left or not (right or form.is_part):
-        return 1.0
-    return Levenshtein.normalized_similarity(features(left), features(right))
+    log_odds: float
+    form: Form
+    likeness: Likeness
 
 
 def _sound_pairs(phones: str) -> set[tuple[str, str]]:
@@ -98,22 +42,25 @@ class NameIndex:
         for key, names in listed.entries:
             for words in (words for name in names for words in spoken_forms(name, language) if words):
                 owners[tuple(words), False][key] = None
-                for part in _parts(words, language):
+                for part in parts_of(words, language):
                     owners[part, True][key] = None
         self._forms: list[Form] = []
         self._keys: list[list[str]] = []
+        holders: dict[str, set[str]] = defaultdict(set)
         for (said, is_part), keys in owners.items():
-            forms = list(_forms(list(said), language, is_part))
+            forms = list(forms_of(list(said), language, is_part))
             clipped = tuple(map(without_final_stop, forms[0].words))
             if clipped != forms[0].words:
                 forms.append(forms[0]._replace(phones="".join(clipped), words=clipped))
+            for word in {word for form in forms for word in form.words}:
+                holders[word].update(keys)
             self._forms += forms
             self._keys += [list(keys)] * len(forms)
-        self.whole_names = {form.letters for form in self._forms if not form.is_part}
-        self.most_words = max((len(said) for said, _ in owners), default=0)
+        self.whole_names = {form.letters: at for at, form in enumerate(self._forms) if not form.is_part}
         self.is_long = len(self._forms) > 4 * SHORTLIST
         self._featured = [features(form.phones) for form in self._forms]
-        self._least = LEAST_BASE + LEAST_PER_LOG_ENTRY * math.log(len(listed.entries) or 1)
+        counts = Counter({word: len(keys) for word, keys in holders.items()})
+        self.vocabulary = Vocabulary(counts, len(listed.entries) or 1)
         places, sizes = defaultdict(list), []
         for at, form in enumerate(self._forms if self.is_long else ()):
             pairs = _sound_pairs(form.phones)
@@ -143,41 +90,37 @@ class NameIndex:
         overlap = np.bincount(np.concatenate(found), minlength=len(self._forms)) / (self._sizes + len(pairs))
         return np.argpartition(-overlap, SHORTLIST)[:SHORTLIST].tolist()
 
-    def _matches(self, text: str) -> list[Match]:
-        """The nearest entry and those that are close behind it, or none where nothing is near."""
+    def has_name(self, text: str) -> bool:
+        return any(not match.likeness.other_letters and not match.form.is_part for match in self.matches(text))
+
+    def pairs(self, text: str) -> Iterator[tuple[list[str], Form, Likeness]]:
+        """The forms that sound nearest to the text, each with the entries that have it."""
         language = self._language
-        heard = [form for words in spoken_forms(text, language) if words for form in _forms(words, language)]
-        places = self._shortlist(heard) if heard else []
+        heard = [form for words in spoken_forms(text, language) if words for form in forms_of(words, language)]
+        wholes = [self.whole_names[form.letters] for form in heard if form.letters in self.whole_names]
+        heard += [self._forms[at] for at in wholes]  # the same letters sound the same, however they are spaced
+        places = list(dict.fromkeys([*wholes, *self._shortlist(heard)])) if heard else []
         if not places:
-            return []
+            return
         sounds = cdist(
             [features(form.phones) for form in heard],
             [self._featured[at] for at in places],
             scorer=Levenshtein.normalized_similarity,
         )
+        top, nearest = sounds.max(0), sounds.argmax(0).tolist()
+        near = np.flatnonzero(top >= max(top.max() - BEHIND_THE_NEAREST, LEAST_SIMILARITY))
+        if wholes:  # then only the names that sound the same compete
+            near = near[[top[at] == 1 and not self._forms[places[at]].is_part for at in near]]
+        for column in near[np.argsort(-top[near], kind="stable")[:MOST_WEIGHED]].tolist():
+            form = self._forms[places[column]]
+            yield self._keys[places[column]][:SHORTLIST], form, likeness(heard[nearest[column]], form, self.vocabulary)
+
+    def _matches(self, text: str) -> list[Match]:
+        """Each entry's likeliest form, the best first."""
         best: dict[str, Match] = {}
-        top = sounds.max(0)
-        for column in np.flatnonzero(top >= max(top.max() - 0.25, LEAST_BASE)).tolist():
-            form, said = self._forms[places[column]], heard[int(sounds[:, column].argmax())]
-            score, evidence = self._compare(said, form, float(top[column]))
-            for key in self._keys[places[column]][:SHORTLIST] if score else ():
-                if key not in best or score > best[key].score:
-                    best[key] = Match(key, score, evidence)
-        ranked = sorted(best.values(), key=lambda match: (-match.score, match.key))
-        return [match for match in ranked if match.score >= ranked[0].score - CLOSE]
-
-    def _compare(self, heard: Form, form: Form, by_sound: float) -> tuple[float, float]:
-        """The similarity and the evidence, or zeros where the two are not near."""
-        by_letters = Indel.normalized_similarity(heard.letters, form.letters)
-        score = max(SOUND_SHARE * by_sound + (1 - SOUND_SHARE) * by_letters, 2 * by_letters - 1)
-        if heard.numbers and form.numbers and heard.numbers != form.numbers:
-            score *= OTHER_NUMBER_DISCOUNT
-        least = min(self._least + LEAST_FOR_SHORT / len(form.phones), 0.9)
-        if score < least or _differing_words_similarity(heard, form) < LEAST_FOR_DIFFERING:
-            return 0.0, 0.0
-        evidence = (len(form.phones) + PHONES_PER_JOIN * (len(form.words) - 1)) * (score - least) / (1 - least)
-        return (score * PART_DISCOUNT, evidence / 2) if form.is_part else (score, evidence)
-
-
-def is_tie(matches: list[Match]) -> bool:
-    return len(matches) > 1 and matches[0].score - matches[1].score < TIE
+        pairs = list(self.pairs(text))
+        for (keys, form, found), log_odds in zip(pairs, log_odds_of([pair[2] for pair in pairs]), strict=True):
+            for key in keys:
+                if key not in best or log_odds > best[key].log_odds:
+                    best[key] = Match(key, log_odds, form, found)
+        return sorted(best.values(), key=lambda match: (-match.log_odds, match.key))

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from embrace_bert.models.spans import MARKS, in_one_number
-from embrace_bert.understanding.candidates.lists import letters_of
+from embrace_bert.understanding.candidates.forms import letters_of
 from embrace_bert.understanding.readings import Tagged
 from embrace_bert.understanding.slots import FreeSlot
 from embrace_core.languages import Language

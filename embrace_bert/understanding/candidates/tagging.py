@@ -15,11 +15,11 @@ import numpy as np
 
 from embrace_bert.models.spans import tidy
 from embrace_bert.understanding.candidates.lists import NameIndex
-from embrace_bert.understanding.candidates.resolver import Resolution, Resolver
+from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.stretches import MOST_UNITS, Stretch, StretchScores
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.readings import Tagged
-from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot, UnresolvedSlot
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
 from embrace_core.catalogue import Typed
 from embrace_core.typed import TYPES
 
@@ -28,9 +28,12 @@ MOST_TRIED, MOST_TRIED_IN_LONG_LIST, FURTHEST_BEHIND = 16, 5, 11.0
 
 
 class Tagging(NamedTuple):
+    """`marked` are the tagger's own slots."""
+
     text: str
     slots: tuple[FoundSlot, ...]
     score: float
+    marked: tuple[FreeSlot, ...] = ()
 
 
 class _Option(NamedTuple):
@@ -61,27 +64,30 @@ class Retagger:
             paths = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
             best.append(max([best[-1], *paths], key=lambda path: path[0]))
         gain, chosen = best[-1]
-        slots = self._joined(tagged.text, [option.slot for option in chosen])
-        return Tagging(tagged.text, slots, gain + scores.without_slots)
+        slots = self._joined(tagged.text, [option.slot for option in chosen], facts)
+        return Tagging(tagged.text, slots, gain + scores.without_slots, tagged.slots)
 
-    def _joined(self, text: str, slots: list[FoundSlot]) -> tuple[FoundSlot, ...]:
-        """A tagger may cut "1 hour 20 minutes" in two, and each part is a duration by itself."""
+    def _joined(self, text: str, slots: list[FoundSlot], facts: IntentFacts | None) -> tuple[FoundSlot, ...]:
         kept: list[FoundSlot] = []
         for slot in slots:
-            if kept and self._may_add_up(text, kept[-1], slot):
-                both = Place(kept[-1].start, slot.end)
-                found = self.resolver.resolve(slot.name, text[both.start : both.end], self.today)
-                if found.value is not None:
-                    kept[-1] = _as_slot(slot.name, text, both, found, slot.score)
-                    continue
-            kept.append(slot)
+            if kept and (both := self._as_one(text, kept[-1], slot, facts)):
+                kept[-1] = both
+            else:
+                kept.append(slot)
         return tuple(kept)
 
-    def _may_add_up(self, text: str, left: FoundSlot, right: FoundSlot) -> bool:
-        if left.name != right.name or not isinstance(left, ResolvedSlot | UnresolvedSlot):
-            return False
-        values = self.resolver.catalogue.of(left.name)
-        return isinstance(values, Typed) and TYPES[values.type_name].adds_up and text[left.end : right.start].isspace()
+    def _as_one(self, text: str, left: FoundSlot, right: FoundSlot, facts: IntentFacts | None) -> FoundSlot | None:
+        """Each half of "1 hour 20 minutes" is a duration, and each of "water heater" may be near some name."""
+        if left.name != right.name or isinstance(left, FreeSlot) or not text[left.end : right.start].isspace():
+            return None
+        values, index = self.resolver.catalogue.of(left.name), self.resolver.index_of(left.name)
+        found = self.resolver.resolve(left.name, text[left.start : right.end], self.today)
+        if index:
+            is_single = facts is not None and facts.slots.get(left.name) == 1
+            is_one = is_single and not (index.has_name(left.words) and index.has_name(right.words))
+        else:
+            is_one = isinstance(values, Typed) and TYPES[values.type_name].adds_up and found.value is not None
+        return found.as_slot(left.name, text, Place(left.start, right.end), right.score) if is_one else None
 
     def _options(self, scores: StretchScores, number: int, facts: IntentFacts | None) -> Iterator[_Option]:
         tagged, name = scores.tagged, self.slot_names[number]
@@ -104,8 +110,10 @@ class Retagger:
             words = tagged.text[span[0] : span[1]]
             found = self.resolver.resolve(name, words, self.today)
             is_small_word = words.lower() in self.resolver.language.words["function_words"]
-            if found.value is not None or (not is_small_word and (found.alternatives or (first, stop) in own)):
-                slot = _as_slot(name, tagged.text, Place(*span), found, scores.least_probability(number, first, stop))
+            if is_small_word and not (found.value is not None and (is_typed or found.is_exact)):
+                continue  # "my" is no misheard "mom"
+            if found.value is not None or found.alternatives or (first, stop) in own:
+                slot = found.as_slot(name, tagged.text, Place(*span), scores.least_probability(number, first, stop))
                 gain = completed.get((first, stop)) or scores.gain(number, first, stop)
                 yield _Option(first, stop, gain + found.evidence, slot)
 
@@ -143,10 +151,3 @@ def _cuts_a_number(text: str, start: int, end: int) -> bool:
     """The "20" of "20:15" is a time too, but the wrong one."""
     edges = (text[max(start - 2, 0) : start + 1], text[end - 1 : end + 2])
     return any(re.fullmatch(r"\d[:.,]\d", edge) for edge in edges)
-
-
-def _as_slot(name: str, text: str, place: Place, found: Resolution, probability: float) -> FoundSlot:
-    words, score = text[place.start : place.end], probability if found.similarity is None else found.similarity
-    if found.value is None:
-        return UnresolvedSlot(name, *place, words, score, found.alternatives)
-    return ResolvedSlot(name, *place, words, score, found.value, found.alternatives)

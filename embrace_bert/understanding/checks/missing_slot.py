@@ -13,6 +13,8 @@ def check(request: Candidates) -> Objection | None:
         wanted = " and ".join(f'"{name}"' for name in missing)
     elif facts.needs_a_slot and not found:
         wanted = " or ".join(f'"{name}"' for name in facts.lone_slots or facts.slots)
+    elif len(found) < facts.least_slots:
+        wanted = " or ".join(f'"{name}"' for name in facts.slots if name not in found)
     else:
         return None
     intent = request.reading.label or "a command"

@@ -55,4 +55,6 @@ def check(request: Candidates) -> Objection | None:
     found = find_negation(request.wording, request.language)
     if found is None or _is_usual(found.kind, request):
         return None
+    if found.kind == OTHER and request.reading.is_harmless(found.place):
+        return None
     return Objection("negated", found.place, f"{quote(request.text, found.place)} {_EFFECTS[found.kind]}.")

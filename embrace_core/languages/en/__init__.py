@@ -29,6 +29,9 @@ class English(Language):
         listed = [encode(known[key]) for key in (plain, f"{plain}(2)", f"{plain}(3)", f"{plain}(4)") if key in known]
         return tuple(dict.fromkeys(filter(None, listed or self._guesses(plain))))
 
+    def is_made_up(self, word: str) -> bool:
+        return word not in lexicon.dictionary()
+
     def _guesses(self, word: str) -> list[str]:
         """A word that the dictionary lacks is most often a name, which may be a compound, foreign or initials."""
         known = lexicon.dictionary()

@@ -1,0 +1,93 @@
+"""The training data of each model that the benchmarks score. `docs/benchmark-data.md` says what the folder holds."""
+
+import json
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.store import ROOT, WORK
+from embrace_bert import Source, train
+from embrace_core.rows import Json, Row
+from embrace_core.typed import TYPES
+
+SENTENCES = ROOT / "benchmarks" / "sentences"
+GERMAN_PASSWORD = b"MaiNLP"  # public: its authors zip the data only to keep it out of web crawls
+QUESTION = "get_state"
+
+
+def read(path: Path) -> list[Row]:
+    return list(Source(path))
+
+
+def values_in(path: Path) -> dict[str, Json]:
+    """Without the types that the package lacks, and without bounds."""
+    values = json.loads(path.read_text("utf-8"))
+    types = {slot: given.split()[0] for slot, given in values.items() if isinstance(given, str)}
+    return {slot: types.get(slot, given) for slot, given in values.items() if slot not in types or types[slot] in TYPES}
+
+
+def german(folder: Path, name: str) -> list[Row]:
+    with zipfile.ZipFile(folder / "real-speech" / "german.zip") as archive, tempfile.TemporaryDirectory() as scratch:
+        member = next(each for each in archive.namelist() if each.rpartition("/")[2] == f"{name}.jsonl")
+        return read(Path(archive.extract(member, scratch, GERMAN_PASSWORD)))
+
+
+def half_of_clinc(folder: Path) -> list[Row]:
+    """The rows of every second intent, in alphabetical order."""
+    rows = read(folder / "few-shot" / "clinc150" / "train.jsonl.gz")
+    kept = sorted({row["label"] for row in rows})[::2]
+    return [row for row in rows if row["label"] in kept]
+
+
+def without_questions(folder: Path) -> list[Row]:
+    """The training rows of an assistant that only acts, as most first projects do."""
+    return [row for row in read(folder / "home" / "train.jsonl") if row["label"] != QUESTION]
+
+
+class Corpus(NamedTuple):
+    """A path counts from the folder, unless it is absolute."""
+
+    rows: str | Path | Callable[[Path], list[Row]]
+    values: str | Path | None = None
+
+
+CORPORA = {
+    "barista": Corpus("real-speech/barista/train.jsonl", "real-speech/barista/values.json"),
+    "slurp": Corpus("real-speech/slurp/train.jsonl.gz"),
+    "german": Corpus(lambda folder: german(folder, "train")),
+    "clinc150": Corpus("few-shot/clinc150/train.jsonl.gz"),
+    "clinc150-half": Corpus(half_of_clinc),
+    "banking77": Corpus("few-shot/banking77/train.jsonl.gz"),
+    "home": Corpus("home/train.jsonl", "home/values.json"),
+    "home-without-questions": Corpus(without_questions, "home/values.json"),
+    "identify": Corpus("calls/identify/train.jsonl", "calls/identify/values.json"),
+    "clinic": Corpus("calls/clinic/train.jsonl", "calls/clinic/values.json"),
+    **{
+        name: Corpus(SENTENCES / name / "train.jsonl", SENTENCES / name / "values.json")
+        for name in ("car-en", "car-de", "hotel")
+    },
+}
+
+
+def training_rows(corpus: str, folder: Path) -> list[Row]:
+    rows = CORPORA[corpus].rows
+    return rows(folder) if callable(rows) else read(folder / rows)
+
+
+def trained(corpus: str, folder: Path, method: str = "default", **settings: Json) -> Path:
+    source, values, output = (
+        Source(training_rows(corpus, folder)),
+        CORPORA[corpus].values,
+        WORK / f"{corpus}-{method}-0",
+    )
+    source.name = corpus
+    train(source, output, values=values and values_in(folder / values), **settings)
+    return output
+
+
+def checkpoint_for(corpus: str, folder: Path) -> Path:
+    """The default model in `runs/`, which is trained if it is missing."""
+    checkpoint = WORK / f"{corpus}-default-0"
+    return checkpoint if checkpoint.exists() else trained(corpus, folder)

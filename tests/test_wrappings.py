@@ -1,0 +1,151 @@
+"""Wrappings give each added word its role, keep the slots, and never contradict the user's rows."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from embrace_core.catalogue import Catalogue
+from embrace_core.languages import ENGLISH, get_language
+from embrace_core.roles import CORRECTION, EXPLAINED, HARMLESS, TAKEN_BACK, UNEXPLAINED
+from embrace_core.utterance import Slot, Utterance
+from perturbation_aug.wrappings.example import Example
+from perturbation_aug.wrappings.marking import apart
+from perturbation_aug.wrappings.phrases import NAME, phrases_of
+from perturbation_aug.wrappings.renaming import Renaming
+from perturbation_aug.wrappings.usage import Usage
+from perturbation_aug.wrappings.wrapper import Wrapper
+
+CATALOGUE = Catalogue.parse({"device": ["lamp", "desk fan"], "level": "number", "when": "time"})
+ROWS = {
+    "on": ["Turn on the [lamp](device).", "please switch the [desk fan](device) on"],
+    "dim": ["Set the [lamp](device) to [20](level) percent."],
+    "alarm": ["Set an alarm for [seven](when).", "make an alarm for [8:15](when)"],
+    "quiet": ["Cancel the timer.", "stop the timer", "delete my timer"],
+}
+REQUESTS = {
+    "en": "Turn on the [lamp](device).",
+    "de": "Schalte die [Lampe](device) ein.",
+    "fr": "Allume la [lampe](device).",
+    "es": "Enciende la [luz](device).",
+    "it": "Accendi la [luce](device).",
+    "nl": "Zet de [lamp](device) aan.",
+    "pt": "Liga a [luz](device).",
+}
+# What a frame may name beside the language's lists and the forms of a verb.
+PIECES = "request statement core tail rest verb particle wanted copula topic predicate value other aside"
+
+
+def utterance(marked):
+    text, slots = "", []
+    for inside, name, outside in re.findall(r"\[(.*?)\]\((\w+)\)|([^\[]+)", marked):
+        slots += [Slot(name, len(text), len(text) + len(inside))] if name else []
+        text += inside or outside
+    return Utterance(text, tuple(slots))
+
+
+def wrapped(rows=ROWS, language=ENGLISH, count=2500, **settings):
+    """Each as its label, its kind, its utterance, and the words of each role."""
+    examples = [(label, utterance(text)) for label, texts in rows.items() for text in texts * 30]
+    wrapper, rng = Wrapper(examples, CATALOGUE, language, **settings), Random(0)
+    for found in filter(None, (wrapper(rng) for _ in range(count))):
+        said, roles = apart(found.utterance)
+        yield found.label, found.kind.name, said, {role.name: said.value(role) for role in roles}
+
+
+@pytest.fixture(scope="module")
+def english():
+    return list(wrapped())
+
+
+def test_english_teaches_every_role(english):
+    assert {role for *_, roles in english for role in roles} == {*UNEXPLAINED, *EXPLAINED} - {"request"}
+
+
+def test_a_slot_keeps_its_value_in_every_kind_but_one(english):
+    values = {"lamp", "desk fan", "20", "seven", "8:15"}
+    for _, kind, said, _ in english:
+        words = {re.sub(r"^desk .* fan$", "desk fan", said.value(slot)) for slot in said.slots}
+        assert words <= values or kind == "other name", said.text
+
+
+def test_what_leaves_a_request_as_it_is_has_no_unexplained_word_and_the_rest_has_one(english):
+    same = {HARMLESS, CORRECTION, "same verb", "other name", "absolute amount"}
+    assert same < {kind for _, kind, _, _ in english}
+    for _, kind, said, roles in english:
+        assert roles.keys().isdisjoint(UNEXPLAINED) == (kind in same), said.text
+
+
+def test_a_correction_marks_the_slip_and_the_sign(english):
+    found = [roles.keys() for _, kind, _, roles in english if kind == CORRECTION]
+    assert found and all(roles == {TAKEN_BACK, CORRECTION} for roles in found)
+
+
+def test_an_intent_with_a_time_slot_takes_a_time(english):
+    delayed = {label for label, _, _, roles in english if re.match("tomorrow|at |on ", roles.get("time", ""))}
+    assert delayed == {"on", "dim", "quiet"}
+
+
+def test_a_kind_that_an_intents_own_row_has_is_not_taught_against_it():
+    rows = ROWS | {"quiet": ["Cancel the timer if it is running.", "stop the timer"]}
+    assert {label for label, kind, _, _ in wrapped(rows) if kind == "condition"} == {"on", "dim", "alarm"}
+
+
+def test_a_courtesy_or_a_row_of_another_intent_does_not_let_an_intent_take_a_condition():
+    rows = {"on": ["turn on the lamp if you can", "turn it on"], "bus": ["when is the bus", "tell me the buses"]}
+    usage = Usage(
+        [Example(label, utterance(text), ENGLISH) for label in rows for text in rows[label]], CATALOGUE, ENGLISH
+    )
+    assert ["condition" in usage.roles_taken(label) for label in rows] == [False, True]
+
+
+def test_a_listed_thing_is_unknown_to_a_verb_that_never_acts_on_it(english):
+    things = {roles["thing"] for label, kind, _, roles in english if (label, kind) == ("quiet", "thing")}
+    assert things & set(CATALOGUE.lists["device"].names)
+
+
+def test_an_unknown_action_is_no_verb_of_the_data_nor_a_synonym_of_one(english):
+    verbs = {roles["action"] for label, _, _, roles in english if label == "quiet" and "action" in roles}
+    assert len(verbs) > 20 and verbs.isdisjoint({"cancel", "stop", "delete", "remove", "clear", "scrap"})
+
+
+def test_the_nearest_words_are_drawn_most():
+    found = wrapped(word_weights={"quiet": {"snooze": 1000}})
+    verbs = Counter(roles["action"] for label, _, _, roles in found if label == "quiet" and "action" in roles)
+    assert verbs["snooze"] > verbs.total() / 2
+
+
+def test_a_verb_that_the_user_refuses_is_not_taught_as_a_synonym():
+    def is_taught(**settings):
+        return any(kind == "same verb" and "abort" in said.text for _, kind, said, _ in wrapped(**settings))
+
+    assert is_taught() and not is_taught(refused=["abort the timer"])
+
+
+def test_an_amount_is_relative_by_its_words_and_not_by_its_verb(english):
+    verbs = ("lower", "raise", "reduce", "increase", "decrease", "boost")
+    changed = [(kind, roles) for _, kind, said, roles in english if said.text.startswith(verbs) and "amount" in kind]
+    kinds = {("amount" in roles, kind == "absolute amount") for kind, roles in changed}
+    assert kinds == {(True, False), (False, True)}
+
+
+@pytest.mark.parametrize("code", REQUESTS)
+def test_every_language_has_times_conditions_and_harmless_words(code):
+    found = list(wrapped({"on": [REQUESTS[code]]}, get_language(code), count=400))
+    assert {"time", "condition", HARMLESS} <= {role for *_, roles in found for role in roles}
+    assert not any("{" in said.text for _, _, said, _ in found)
+
+
+@pytest.mark.parametrize("code", REQUESTS)
+def test_every_name_in_a_frame_or_a_list_is_known(code):
+    phrases = phrases_of(get_language(code))
+    texts = [text for frames in phrases.words["frames"] for text in frames["texts"]]
+    named = {name for texts in (texts, *phrases.lists.values()) for text in texts for name in NAME.findall(text)}
+    assert named <= {*PIECES.split(), *phrases.lists, *phrases.words.get("forms", ())}
+
+
+def test_an_out_of_scope_row_is_said_of_the_users_other_things_too():
+    rename = Renaming(CATALOGUE)
+    found = {rename("Dust the Lamp, please", Random(seed)).text for seed in range(30)}
+    assert found == {f"Dust the {name}, please" for name in ("Lamp", "lamp", "desk fan")}
