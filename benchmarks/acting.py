@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.corpora import SENTENCES, checkpoint_for, read, values_in
-from benchmarks.row_sets import RowSet, nothing_for, split_sets
+from benchmarks.row_sets import RowSet, nothing_for, only_devices, split_sets
 from benchmarks.store import MISSING, Result, Store, markdown
 from embrace_bert import load
 from embrace_bert.metrics.commands import SCORE_EDGES, calibration, outcome
@@ -21,6 +21,7 @@ def held_out_sets(folder: Path) -> dict[str, RowSet]:
     return {
         "home traps": RowSet("home", read(folder / "home" / "traps.jsonl")),
         "home probes": RowSet("home", read(folder / "home" / "probes.jsonl"), later),
+        "home rooms": RowSet("house", read(folder / "home" / "rooms.jsonl"), judged=only_devices),
         "meetings": RowSet("home", nothing_for(row["text"] for row in read(folder / "talk" / "meetings.jsonl"))),
         "hotel": RowSet("hotel", read(SENTENCES / "hotel" / "test.jsonl")),
         **split_sets(folder, "test"),

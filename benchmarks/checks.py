@@ -18,7 +18,7 @@ from unittest.mock import patch
 from benchmarks.corpora import checkpoint_for
 from benchmarks.dev_rows import dev_sets
 from benchmarks.row_sets import RowSet
-from benchmarks.store import Result, Store, markdown
+from benchmarks.store import MISSING, Result, Store, markdown
 from embrace_bert import load
 from embrace_bert.inference.checkpoint_predictor import CheckpointPredictor
 from embrace_bert.inference.outputs import Backend, Outputs
@@ -32,7 +32,7 @@ AIDS: dict[str, tuple[str, Callable[..., object] | None]] = {
     "cutting into parts": ("interpreter.ways_to_cut", lambda whole: ()),
     "borrowing a verb": ("parts.borrowed_verb", lambda whole, place: ""),
     "listing objects": ("candidates.grouping.listed_objects", lambda *given: ()),
-    "other hypotheses": ("candidates.candidates.best_of_hypotheses", lambda taggings, resolver: taggings[0].slots),
+    "other hypotheses": ("candidates.finding.best_of_hypotheses", lambda taggings, resolver: taggings[0].slots),
     "a familiar wording": ("interpreter.made_familiar", lambda part, whole: part.text),
     "the share of names": ("scoring.share_of_names", lambda request: 0.0),
     "mending corrections": ("parts.as_meant", lambda whole, place, lead="": Part(whole.text, (place,), lead)),
@@ -42,6 +42,7 @@ AIDS: dict[str, tuple[str, Callable[..., object] | None]] = {
 SWITCHES = [*(check.name for check in CHECKS), THRESHOLD, *AIDS]
 COLUMNS = {
     "Home": ("home", "home-without-questions"),
+    "House": ("house",),
     "Car": ("car-en", "car-de"),
     "Calls": ("clinic", "identify"),
     "Barista": ("barista",),
@@ -90,9 +91,11 @@ def table() -> str:
     ]
 
     def total(sets: list[Result], off: str, name: str) -> int:
-        return sum(counts[off][name] for counts in sets if off in counts)
+        return sum(counts[off][name] for counts in sets)
 
     def earned(sets: list[Result], off: str) -> str:
+        if any(off not in counts for counts in sets):
+            return MISSING
         wrong, declined = (total(sets, NOTHING, name) - total(sets, off, name) for name in ("wrong", "declined"))
         return f"{wrong:+} / {declined:+}" if wrong or declined else ""
 

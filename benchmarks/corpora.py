@@ -22,10 +22,9 @@ def read(path: Path) -> list[Row]:
 
 
 def values_in(path: Path) -> dict[str, Json]:
-    """Without the types that the package lacks, and without bounds."""
+    """Without the types that the package lacks."""
     values = json.loads(path.read_text("utf-8"))
-    types = {slot: given.split()[0] for slot, given in values.items() if isinstance(given, str)}
-    return {slot: types.get(slot, given) for slot, given in values.items() if slot not in types or types[slot] in TYPES}
+    return {slot: given for slot, given in values.items() if not isinstance(given, str) or given.split()[0] in TYPES}
 
 
 def german(folder: Path, name: str) -> list[Row]:
@@ -62,6 +61,7 @@ CORPORA = {
     "banking77": Corpus("few-shot/banking77/train.jsonl.gz"),
     "home": Corpus("home/train.jsonl", "home/values.json"),
     "home-without-questions": Corpus(without_questions, "home/values.json"),
+    "house": Corpus("home/train.jsonl", "home/house.json"),
     "identify": Corpus("calls/identify/train.jsonl", "calls/identify/values.json"),
     "clinic": Corpus("calls/clinic/train.jsonl", "calls/clinic/values.json"),
     **{

@@ -42,6 +42,13 @@ def _with_second_object(rows: list[Row], devices: dict[str, list[str]]) -> list[
     return made
 
 
+def _with_other_kinds(folder: Path) -> list[str]:
+    """Requests to lock what is no lock."""
+    devices = values_in(folder / "home" / "house.json")["name"].values()
+    locks = {name for each in devices if each["kind"] == "lock" for name in each["names"]}
+    return [f"Lock the {name}." for name in sorted({each["names"][0] for each in devices} - locks)]
+
+
 def dev_sets(folder: Path) -> dict[str, RowSet]:
     sets, later = split_sets(folder, "dev"), values_in(folder / "home" / "values-later.json")
     probes, slurp = read(folder / "home" / "probes.jsonl"), sets["slurp"]
@@ -53,11 +60,16 @@ def dev_sets(folder: Path) -> dict[str, RowSet]:
         "home, joined": RowSet("home", _joined(probes, PAIRS), later),
         "home, two devices": RowSet("home", _with_second_object(probes, later["name"]), later),
         "home, too long": RowSet("home", _joined(probes, LONG_ROWS, hesitation), later),
+        "house, other kinds": RowSet("house", nothing_for(_with_other_kinds(folder))),
         "home, other talk": RowSet("home", nothing_for(callers)),
         "home, questions": RowSet("home-without-questions", nothing_for(questions)),
         "slurp, with names": slurp._replace(values=values_in(folder / "real-speech" / "slurp" / "values.json")),
         "slurp, joined": slurp._replace(rows=_joined(slurp.rows, PAIRS)),
         **{name: RowSet(name, read(SENTENCES / f"{name}.jsonl")) for name in ("home", "clinic")},
         **{name: RowSet(name, read(SENTENCES / name / "dev.jsonl")) for name in ("car-en", "car-de")},
-        **{f"{corpus}, sounds": RowSet(corpus, nothing_for(SOUNDS)) for corpus in CORPORA if corpus != "hotel"},
+        **{
+            f"{corpus}, sounds": RowSet(corpus, nothing_for(SOUNDS))
+            for corpus in CORPORA
+            if corpus not in ("hotel", "house")
+        },
     }

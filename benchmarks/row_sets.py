@@ -21,6 +21,10 @@ def only_names(commands: list[Command]) -> list[Command]:
     return [commands[0] | {"slots": list(names.values())}] if names else []
 
 
+def only_devices(commands: list[Command]) -> list[Command]:
+    return [each | {"slots": [slot for slot in each["slots"] if slot["name"] == "name"]} for each in commands]
+
+
 class RowSet(NamedTuple):
     """`corpus` names the model. `judged` gives what counts of an answer's commands."""
 
@@ -30,7 +34,7 @@ class RowSet(NamedTuple):
     judged: Callable[[list[Command]], list[Command]] = list
 
     def answers(self, model: Predictor, min_score: float | None = None) -> list[Prediction]:
-        heard = [{"text": row["text"], "nbest": row.get("nbest", [])} for row in self.rows]
+        heard = [{name: row[name] for name in ("text", "nbest", "context") if name in row} for row in self.rows]
         answers = model.predict(heard, values=self.values, min_score=min_score, now=TODAY)
         return [answer | {"commands": self.judged(answer["commands"])} for answer in answers]
 

@@ -6,7 +6,7 @@ A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 import re
 from collections.abc import Callable
 
-from benchmarks import acting, checks, latency, paper_tables, published, score_tables, speed_table
+from benchmarks import acting, checks, latency, long_lists, oracle, paper_tables, published, score_tables, speed_table
 from benchmarks.paper_tables import embracebert, pssat
 from benchmarks.store import RESULTS, ROOT, Store, markdown
 
@@ -39,6 +39,8 @@ TABLES: dict[str, Callable[[], str]] = {
     "pssat-sample": paper_tables.generated,
     "speed": speed_table.speed,
     "latency": latency.table,
+    "long-lists": long_lists.table,
+    "oracle": oracle.table,
     "training-cost": speed_table.training_cost,
     "commits": commits,
 }

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from dataset_scripts.markup import has_markup
 from dataset_scripts.rows import Located
-from embrace_core.rows import Span
+from embrace_core.rows import Span, is_fixed
 
 RARE = 5
 MAX_TOKENS = 126
@@ -40,8 +40,13 @@ def too_long(text: str) -> bool:
 
 
 def cuts_a_word(text: str, slot: Span) -> bool:
-    return "start" in slot and any(
-        edge and len(pair := text[edge - 1 : edge + 1]) == 2 and pair.isalnum() for edge in (slot["start"], slot["end"])
+    return (
+        "start" in slot
+        and not is_fixed(slot)
+        and any(
+            edge and len(pair := text[edge - 1 : edge + 1]) == 2 and pair.isalnum()
+            for edge in (slot["start"], slot["end"])
+        )
     )
 
 
@@ -113,6 +118,8 @@ _MESSAGES = {
     "leaks": "Test or validation rows that also occur in training; they flatter the score",
     "unseen_labels": "Test or validation rows with a label that training lacks",
     "rare_labels": f"Rare labels or slots, with fewer than {RARE} examples",
+    "same_values": "Entries that no words can tell apart; give each its own name, room or kind",
+    "no_values": "Intents with slots that have no values, so any words count there",
     "alike_values": "Entries of a list that sound alike; a recogniser may give one for the other",
     "unlisted_values": "Slot values that no list holds, or that cannot be read as their type",
     "duplicates": "Duplicate rows, apart from case and punctuation",

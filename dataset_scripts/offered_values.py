@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from embrace_core.catalogue import LONGEST_NAME, Catalogue, Entry, Listed, Typed, Written, key_for
+from embrace_core.catalogue import Catalogue, Written, key_for
 from embrace_core.languages import CODES, get_language
-from embrace_core.rows import Row
+from embrace_core.rows import Row, spans_of, values_key
+from embrace_core.slot_values import ANYTHING_ELSE
 from embrace_core.typed import read_typed, types_of
+from embrace_core.written_values import LONGEST_NAME
 
 # A list while a reader gathers it: each id with its names so far.
 Entries = dict[str, list[str]]
@@ -17,6 +19,10 @@ def add_names(entries: Entries, key: object, names: Iterable[object]) -> None:
     usable = [name for name in (str(name).strip() for name in names) if 0 < len(name) <= LONGEST_NAME]
     if usable:
         entries[str(key)] = list(dict.fromkeys([*entries.get(str(key), ()), *usable]))
+
+
+def opened(entries: Entries) -> Entries:
+    return entries | {ANYTHING_ELSE: []}
 
 
 def _stands_for_a_type(key: str, words: str) -> bool:
@@ -39,23 +45,23 @@ def offered_values(stated: Mapping[str, Written], rows: Iterable[Row]) -> Catalo
     lists = {slot: dict(entries) for slot, entries in stated.items() if isinstance(entries, dict)}
     plain = []
     for row in rows:
-        for slot in row.get("slots") or ():
-            if "start" in slot and not isinstance(stated.get(key_for(slot["name"], stated) or ""), str):
+        for slot in spans_of(row):
+            name = values_key(slot)
+            if not isinstance(stated.get(key_for(name, stated) or ""), str):
                 words, key = row["text"][slot["start"] : slot["end"]], slot.get("resolved", slot.get("value"))
                 if isinstance(key, str) and not _stands_for_a_type(key, words):
                     names = [words] if "resolved" in slot else [key, words]
-                    add_names(lists.setdefault(key_for(slot["name"], stated) or slot["name"], {}), key, names)
+                    add_names(lists.setdefault(key_for(name, stated) or name, {}), key, names)
                 else:
-                    plain.append((slot["name"], words))
-    known = {slot: {name.casefold() for names in entries.values() for name in names} for slot, entries in lists.items()}
-    for name, words in plain:
+                    plain.append((name, words, key))
+    for name in {name for name, _, key in plain if isinstance(key, int | float)} & lists.keys() - stated.keys():
+        del lists[name]  # its numbers would be all that it knows
+    wanted = {key_for(name, lists) for name, _, _ in plain}
+    known = {
+        slot: {name.casefold() for names in lists[slot].values() for name in names} for slot in lists if slot in wanted
+    }
+    for name, words, _ in plain:
         if (listed := key_for(name, lists)) and words.casefold() not in known[listed]:
             known[listed].add(words.casefold())
             add_names(lists[listed], words, [words])
-    return Catalogue({slot: _finished(gathered) for slot, gathered in {**stated, **lists}.items()})
-
-
-def _finished(gathered: Written) -> Listed | Typed:
-    if isinstance(gathered, str):
-        return Typed(gathered)
-    return Listed(tuple(Entry(key, tuple(names)) for key, names in gathered.items()))
+    return Catalogue.parse({**stated, **lists}, "the data's values")

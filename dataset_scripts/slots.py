@@ -14,12 +14,13 @@ _OFFSET = re.compile(r"[0-9]{1,9}(\.0+)?")  # data frames write 3 as 3.0 or "3"
 
 
 def read_slots(given: Json, text: str) -> list[Record]:
-    """Slots in the order of the text, and after them those that have only `resolved`."""
+    """Slots in the order of the text, and after them those that have no words."""
     if not isinstance(given, list | tuple):
         raise UserError(f'slots must be a list of {{"name", "start", "end"}}, but is {describe(given)}.')
     items = list(map(_under_our_names, given))
     slots = [_slot(item, text) for item in (items if text.isascii() else _in_code_points(items, text))]
-    spans = [slot for slot in slots if "start" in slot]
+    fixed = [slot for slot in slots if "start" in slot and slot["start"] == slot["end"]]
+    spans = [slot for slot in slots if "start" in slot and slot["start"] < slot["end"]]
     for slot in slots:
         if "start" not in slot and "value" in slot and _place(slot, text, spans):
             spans.append(slot)
@@ -27,7 +28,7 @@ def read_slots(given: Json, text: str) -> list[Record]:
     for left, right in pairwise(spans):
         if right["start"] < left["end"]:
             raise UserError(f"the slots {quoted([left['name'], right['name']])} overlap. Shorten or remove one.")
-    return spans + [slot for slot in slots if "start" not in slot]
+    return spans + fixed + [slot for slot in slots if "start" not in slot]
 
 
 def _under_our_names(item: Json) -> Json:
@@ -100,6 +101,8 @@ def _slot(item: Json, text: str) -> Record:
     if not has_offsets:
         return {"name": name, **own}
     start, end = int(float(own.pop("start"))), int(float(own.pop("end")))
+    if start == end and "resolved" in own:  # no words stand for it
+        return {"name": name, "start": start, "end": end, **own}
     if not 0 <= start < end <= len(text) or text[start:end].isspace():
         raise UserError(
             f'the slot "{name}" runs from {start} to {end}, which is no word of this text of {len(text)} characters.\n'

@@ -7,24 +7,37 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
-from embrace_core.catalogue import RECENT_LISTS, Catalogue, SlotValues
+from embrace_core.catalogue import RECENT_LISTS, Catalogue
 from embrace_core.errors import UserError
 from embrace_core.rows import Json
+from embrace_core.slot_values import ANYTHING_ELSE, Entry, SlotValues
 
 GivenValues = str | os.PathLike[str] | Mapping[str, Json]
 
 
+def _bare(keys: tuple[str, ...], text: str) -> Json:
+    """Names and attributes are texts, but an attribute may be null."""
+    from dataset_scripts.formats.yaml_files import literal
+
+    if len(keys) != 3 or keys[2] == "names":
+        return text
+    return literal(text) if keys[2] == "resolved" or literal(text) is None else text
+
+
 def read_values(given: GivenValues | Catalogue) -> Catalogue:
-    """From a YAML or JSON file, or from the same in Python."""
+    """From a YAML or JSON file or the same in Python, or from a table."""
     if isinstance(given, Catalogue):
         return given
     if not isinstance(given, str | os.PathLike):
         return Catalogue.parse(given)
     if not os.path.isfile(given):
-        raise UserError(f"there is no values file {os.fspath(given)}.\n  Give a YAML or JSON file.")
+        raise UserError(f"there is no values file {os.fspath(given)}.\n  Give a YAML, JSON, CSV or xlsx file.")
     from dataset_scripts.formats.yaml_files import read_tree
+    from dataset_scripts.value_tables import is_table, read_table, with_tables
 
-    return Catalogue.parse(read_tree(Path(given)), os.fspath(given))
+    path = Path(given)
+    tree = read_table(path) if is_table(path) else with_tables(read_tree(path, read_bare=_bare), path)
+    return Catalogue.parse(tree, os.fspath(given))
 
 
 def read_recurring_values(given: GivenValues | Catalogue) -> Catalogue:
@@ -48,9 +61,10 @@ def values_as_text(catalogue: Catalogue, as_json: bool) -> str:
     import yaml
 
     without_ids = {
-        slot: listed.names
+        slot: listed.names + [ANYTHING_ELSE] * listed.is_open
         for slot, listed in catalogue.lists.items()
-        if all(entry.names == (entry.id,) for entry in listed.entries)
+        if not listed.otherwise and all(entry == Entry(entry.id, (entry.id,)) for entry in listed.entries)
+        if ANYTHING_ELSE not in listed.by_id
     }
     short = {**catalogue.written(), **without_ids}
     if as_json:

@@ -1,5 +1,6 @@
 """The row: the one shape of data, of augmented data and of transcripts. Users see plain dicts."""
 
+from collections.abc import Mapping
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 # What a parser gave for a user's file, before it has been checked.
@@ -8,19 +9,24 @@ Json: TypeAlias = Any
 Record = dict[str, Json]
 
 
-# An id from a list, a typed value, or None where nothing is near.
-Resolved = str | float | None
+# An id from a list or a typed value, and None where nothing is near.
+Value = str | float
+Resolved = Value | None
 
 
 class Alternative(TypedDict):
-    resolved: str
+    resolved: Value
     score: float
+
+
+Alternatives = list[Alternative]
 
 
 class Span(TypedDict):
     """A slot as a row holds it. Offsets are in code points, and `value` is the text between them.
 
-    In a test row, a slot may have nothing but `name` and `resolved`; `placed` tells such rows apart.
+    In a test row, a slot may have nothing but `name` and `resolved`; `placed` tells such rows apart. One that no
+    words stand for has `resolved`, and ends where it starts.
     """
 
     name: str
@@ -29,7 +35,10 @@ class Span(TypedDict):
     value: NotRequired[str]
     score: NotRequired[float]
     resolved: NotRequired[Resolved]
-    alternatives: NotRequired[list[Alternative]]
+    alternatives: NotRequired[Alternatives]
+    # In a training row: the key of its values if that is not its name, and the speaker's attribute that filled it.
+    list: NotRequired[str]
+    near: NotRequired[str]
 
 
 class Command(TypedDict):
@@ -45,6 +54,9 @@ class Row(TypedDict):
     label: NotRequired[str]
     slots: NotRequired[list[Span]]
     commands: NotRequired[list[Command]]
+    context: NotRequired[Json]
+    requires_context: NotRequired[Json]
+    excludes_context: NotRequired[Json]
     nbest: NotRequired[list[str]]
     reference: NotRequired[str]
     template: NotRequired[str]
@@ -56,6 +68,28 @@ class Row(TypedDict):
 def placed(row: Row) -> bool:
     """Whether the row is annotated for slots, and says where each one is."""
     return row.get("slots") is not None and all("start" in slot for slot in row["slots"])
+
+
+def is_fixed(slot: Span) -> bool:
+    return "start" in slot and slot["start"] == slot["end"]
+
+
+def spans_of(row: Row) -> list[Span]:
+    """The slots that are some words of the text."""
+    return [slot for slot in row.get("slots") or () if "start" in slot and slot["start"] < slot["end"]]
+
+
+def values_key(slot: Span) -> str:
+    """Where the catalogue has its values. A `list` of another type is a field of the user's own."""
+    return key if isinstance(key := slot.get("list"), str) else slot["name"]
+
+
+def near_of(row: Row) -> dict[str, Value]:
+    """The speaker's attributes. A `context` of another shape is a column of the user's own."""
+    context = row.get("context")
+    near = context.get("near") if isinstance(context, Mapping) else None
+    given = near.items() if isinstance(near, Mapping) else ()
+    return {str(key): value for key, value in given if isinstance(value, str | int | float) and value != ""}
 
 
 def with_its_label(row: Row) -> Row:

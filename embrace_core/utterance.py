@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from embrace_core.rows import Row, Span
+from embrace_core.rows import Row, Span, spans_of
 
 
 class Slot(NamedTuple):
@@ -72,7 +72,7 @@ class Utterance:
 
     @classmethod
     def from_row(cls, row: Row) -> "Utterance":
-        slots = (Slot(slot["name"], slot["start"], slot["end"]) for slot in row.get("slots") or () if "start" in slot)
+        slots = (Slot(slot["name"], slot["start"], slot["end"]) for slot in spans_of(row))
         return cls(row["text"], tuple(sorted(slots, key=lambda slot: slot.start)))
 
     @property
@@ -90,7 +90,7 @@ class Utterance:
         if self.swapped:
             made.pop("commands", None)
         slots = self.spans
-        old = sorted((slot for slot in row["slots"] if "start" in slot), key=lambda slot: slot["start"])
+        old = sorted(spans_of(row), key=lambda slot: slot["start"])
         if len(slots) >= len(old):  # no slot was lost, so each keeps its other fields
             for at, before in enumerate(old):
                 slots[at] = slot = before | slots[at]
@@ -100,7 +100,7 @@ class Utterance:
                     at in self.swapped or slot["value"] == row["text"][before["start"] : before["end"]]
                 ):
                     slot["value"] = self.value(self.slots[at])
-        made["slots"] = slots + [slot for slot in row["slots"] if "start" not in slot]
+        made["slots"] = slots + [slot for slot in row["slots"] if slot not in old]
         return made
 
     @cached_property

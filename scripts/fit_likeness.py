@@ -15,9 +15,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from embrace_bert.understanding.candidates.likeness import WEIGHTS_FILE, Likeness
-from embrace_bert.understanding.candidates.lists import NameIndex
-from embrace_core.catalogue import Entry, Listed
+from embrace_bert.understanding.candidates.lists import SHORTLIST, NameIndex
 from embrace_core.languages import ENGLISH
+from embrace_core.slot_values import Entry, Listed
 from embrace_core.utterance import Slot, Utterance
 from perturbation_aug.noise.homophones import Homophones
 from perturbation_aug.noise.mishear import Mishear
@@ -99,7 +99,8 @@ def cases(rng: Random) -> Iterator[tuple[list[Likeness], list[bool]]]:
                 name = rng.choice(name.split())
                 meant = meant if size > MANY else {each for each in names if name in each.split()}
             best: dict[str, tuple[tuple[float, ...], Likeness]] = {}
-            for keys, _, found in index.pairs(heard(name, rng)):
+            for numbers, _, found in index.pairs(heard(name, rng)):
+                keys = [names[number] for number in numbers[:SHORTLIST]]
                 rank = (found.sound_share, found.letter_share, found.is_part)
                 best |= {key: min((rank, found), best.get(key, (rank, found))) for key in keys}
             true = rng.choice(sorted(meant & best.keys()) or [None])

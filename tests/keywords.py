@@ -12,6 +12,7 @@ from embrace_bert.understanding.roles import Roles
 from embrace_bert.understanding.slots import FreeSlot, Place, as_span
 from embrace_core.catalogue import Catalogue
 from embrace_core.roles import EXPLAINED, REQUEST, UNEXPLAINED
+from embrace_core.senses import Sense
 
 VALUES = {
     "device": {
@@ -48,6 +49,7 @@ INTENTS = {
     "off": IntentFacts(**SWITCH, needs_a_slot=True, deciding_words=["off"], absent_moods=MOODS),
     "timer": IntentFacts({"wait": 1}, lone_slots=["wait"], needs_a_slot=True, deciding_words=["timer"]),
     "play": IntentFacts({"title": 1}, deciding_words=["play"]),
+    "dim": IntentFacts({"room": 1}, sense=Sense(fixed={"domain": "light"}, from_near={"room": "room"})),
 }
 
 

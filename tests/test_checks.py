@@ -39,6 +39,8 @@ OBJECTIONS = {
     ],
     "no_verb": [("turn the lamp off and the fan", "unsure", "the fan", 'what to do with "the fan".')],
     "tie": [("turn on the blind", "unresolved", "blind", '"blind" could be left blind or right blind.')],
+    "ruled_out": [("turn on the lamp in the attic", "unresolved", "lamp", 'called "lamp" goes with "attic".')],
+    "speaker": [("dim the lights", "unresolved", "dim the lights", 'the speaker\'s "room"')],
     "unknown_value": [
         ("turn on the gizmo", "unresolved", "gizmo", 'list for "device" is called "gizmo".'),
         ("timer for a while", "unresolved", "a while", "the type duration"),
@@ -67,7 +69,11 @@ DOUBTS = {
     VALUE: [("turn on the lamp", "unresolved", "lamp", '"lamp" may be limb, but that is not sure.')],
     LEFT_OUT: [("turn on the lamp zeta", "unresolved", "zeta", 'belong to a value of "device", and fits none')],
 }
-SETTINGS = {VALUE: {"values": {"device": ["limb"]}, "min_score": 0.98}, LEFT_OUT: {"min_score": 0.9}}
+SETTINGS = {
+    "ruled_out": {"values": {"device": {"a": {"names": ["lamp"], "room": "kitchen"}}}},
+    VALUE: {"values": {"device": ["limb"]}, "min_score": 0.98},
+    LEFT_OUT: {"min_score": 0.9},
+}
 
 
 def test_every_check_has_a_file_a_case_here_and_a_line_in_the_docs():

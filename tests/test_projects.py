@@ -11,6 +11,7 @@ from conftest import write_jsonl
 from dataset_scripts.projects import archives
 from embrace_bert import Source, UserError
 from embrace_bert.training.splitting import hold_out
+from embrace_core.rows import spans_of
 
 TEMPLATES = """
 language: en
@@ -95,7 +96,47 @@ def test_an_export_gives_its_rows_and_its_lists(name, content, cli, tmp_path):
     zipped(tmp_path / name, content) if name == "a.zip" else (tmp_path / name).write_text(json.dumps(content))
     cli("convert", tmp_path / name, "-o", tmp_path / "rows.jsonl", "--values-output", tmp_path / "values.yaml")
     assert ORDER in map(plain, Source(tmp_path / "rows.jsonl"))
-    assert yaml.safe_load((tmp_path / "values.yaml").read_text()) == SIZES
+    is_open = content not in (DIALOGFLOW, LUIS)  # each tool's own default
+    assert yaml.safe_load((tmp_path / "values.yaml").read_text()) == {
+        "size": SIZES["size"] | ({"*": []} if is_open else {})
+    }
+
+
+def with_setting(files, name, **setting):
+    return files | {name: files[name] | setting}
+
+
+@pytest.mark.parametrize(
+    ("files", "is_open"),
+    [
+        (with_setting(DIALOGFLOW, "entities/cup.json", automatedExpansion=True), True),
+        (
+            with_setting(
+                LEX_2,
+                f"{LOCALE}/SlotTypes/cup/SlotType.json",
+                valueSelectionSetting={"resolutionStrategy": "TopResolution"},
+            ),
+            False,
+        ),
+        (
+            {
+                "a.json": {
+                    "resource": LEX_1
+                    | {"slotTypes": [LEX_1["slotTypes"][0] | {"valueSelectionStrategy": "TOP_RESOLUTION"}]}
+                }
+            },
+            False,
+        ),
+        (
+            {"a.json": SNIPS | {"entities": with_setting(SNIPS["entities"], "cup", automatically_extensible=False)}},
+            False,
+        ),
+    ],
+    ids=["dialogflow", "lex 2", "lex 1", "snips"],
+)
+def test_a_tool_says_whether_its_list_is_open(files, is_open, tmp_path):
+    source = Source(zipped(tmp_path / "a.zip", files))
+    assert source.values(source).is_open("size") == is_open
 
 
 @pytest.mark.parametrize(
@@ -136,12 +177,12 @@ def sampled(cli, folder, templates=TEMPLATES):
 
 
 def test_templates_use_every_sentence_and_value_and_repeat(cli, tmp_path):
-    rows, said = sampled(cli, tmp_path)
-    assert rows == sampled(cli, tmp_path)[0] and '"domain"' in said
+    rows, _ = sampled(cli, tmp_path)
+    assert rows == sampled(cli, tmp_path)[0]
     assert len({row["template"] for row in rows}) == 4
     counts = Counter(row["label"] for row in rows)
     assert max(counts.values()) < 3 * min(counts.values())
-    values = {(slot["name"], row["text"][slot["start"] : slot["end"]]) for row in rows for slot in row["slots"]}
+    values = {(slot["name"], row["text"][slot["start"] : slot["end"]]) for row in rows for slot in spans_of(row)}
     assert {words for name, words in values if name != "brightness"} == {"lamp", "ceiling fan", "tv", "on", "up", "off"}
     assert all(1 <= int(words) <= 100 for name, words in values if name == "brightness")
     kept, held = hold_out(rows, len(rows), 0)

@@ -87,6 +87,14 @@ def test_fifty_clients_all_get_what_predict_gives(server, exported):
     )
 
 
+def test_a_request_may_say_where_the_speaker_is(server):
+    values = {"person": {area: {"names": ["mom"], "area": area} for area in ("here", "there")}}
+    asked = {"text": "Call mom.", "context": {"near": {"area": "there"}}}
+    assert post(server, asked | {"values": values}).json()["slots"][0]["resolved"] == "there"
+    assert post(server, {"rows": [asked], "values": values}).json()["rows"][0]["slots"][0]["resolved"] == "there"
+    assert post(server, asked | {"context": {"near": ["there"]}}).status_code == 400
+
+
 def test_settings_hold_for_one_request(server):
     def resolved(**settings):
         return post(server, {"text": "Call mom.", **settings}).json()["slots"][0]["resolved"]

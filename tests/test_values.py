@@ -19,8 +19,9 @@ from embrace_bert.understanding.candidates.tagging import Retagger, Tagging
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.prediction import described
 from embrace_bert.understanding.slots import FreeSlot, UnresolvedSlot, value_of
-from embrace_core.catalogue import Catalogue, Entry, Listed, Typed
+from embrace_core.catalogue import Catalogue
 from embrace_core.languages import ENGLISH
+from embrace_core.slot_values import Entry, Listed, Typed
 
 VALUES = {
     "area": ["kitchen", "garage"],
@@ -130,7 +131,7 @@ def test_a_name_that_is_only_a_piece_of_what_the_tagger_marked_may_give_way():
 
 def test_a_name_that_no_hypothesis_has_is_less_likely_than_after_one_guess():
     def score(*said):
-        return RESOLVER.look_up("person", dict.fromkeys(said, 1 / len(said))).probability
+        return RESOLVER.look_up("person", tuple((each, 1 / len(said)) for each in said)).probability
 
     assert score("Tom Leap", "Tom Lee") > score("Tom Leap") > score("Tom Leap", "tom leap")
 
@@ -211,7 +212,7 @@ def test_rasa_synonyms_lookups_and_values_become_lists(tmp_path):
     )
     source = Source(tmp_path / "nlu.yml")
     assert source.values(source).written() == {
-        "city": {"Leeds": ["Leeds"], "New York": ["New York", "NYC", "Big Apple"], "Ely": ["Ely"]}
+        "city": {"Leeds": ["Leeds"], "New York": ["New York", "NYC", "Big Apple"], "Ely": ["Ely"], "*": []}
     }
 
 
@@ -220,7 +221,7 @@ def test_digits_are_an_id_for_a_name_and_a_number_for_a_number(tmp_path):
         "nlu:\n- intent: go\n  examples: |\n    - [two](people:2) in [economy](cabin:2)\n"
     )
     source = Source(tmp_path / "a.mdm.yml")
-    assert source.values(source).written() == {"people": "number", "cabin": {"2": ["2", "economy"]}}
+    assert source.values(source).written() == {"people": "number", "cabin": {"2": ["2", "economy"], "*": []}}
     rows = Source([{"text": "bob", "slots": [{"name": "who", "start": 0, "end": 3, "resolved": "1042"}]}])
     assert rows.values(rows).written() == {"who": {"1042": ["bob"]}}
 

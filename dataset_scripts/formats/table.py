@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 from dataset_scripts.rows import ALIASES, Located, ReadOptions, find_columns, fold
@@ -99,6 +100,10 @@ def _record(header: list[str], cells: list[str], columns: dict[str, str], place:
                 record[columns[part]] = _list_cell(cell, part, place)
     if record.get(columns.get("commands", ""), "").startswith(("[]", "[{")):
         record[columns["commands"]] = _list_cell(record[columns["commands"]], "commands", place)
+    for column in ("context", "requires_context", "excludes_context"):
+        if record.get(column, "").startswith("{") and (column != "context" or '"near"' in record[column]):
+            with suppress(ValueError, RecursionError):  # then it is a column of the user's own
+                record[column] = json.loads(record[column])
     if (
         record.get(columns.get("slots", ""))
         and "text" in columns

@@ -1,5 +1,8 @@
 """YAML in which every scalar stays a string, since "yes" and "off" are intents and "007" is a name."""
 
+import json
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 import yaml
@@ -13,6 +16,10 @@ from embrace_core.rows import Json
 MAX_YAML = 50_000_000
 MOST_FROM_ALIASES = 5_000_000  # characters
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+
+# What a scalar with no quotes means, given the keys that lead to it.
+ReadBare = Callable[[tuple[str, ...], str], Json]
 
 
 def line_of(node: yaml.Node) -> int:
@@ -79,13 +86,24 @@ def fields(node: yaml.Node | None, path: Path) -> dict[str, yaml.Node]:
     return merged | own
 
 
-def plain(node: yaml.Node, path: Path) -> Json:
+def _as_text(keys: tuple[str, ...], bare: str) -> Json:
+    return bare
+
+
+def literal(bare: str) -> Json:
+    """A number, a truth value or null as JSON writes it, or else the text. So "007" and "12:30" stay as they are."""
+    return json.loads(bare) if _LITERAL.fullmatch(bare) else None if bare in ("", "~") else bare
+
+
+def plain(node: yaml.Node, path: Path, read_bare: ReadBare = _as_text, keys: tuple[str, ...] = ()) -> Json:
     if isinstance(node, yaml.MappingNode):
-        return {key: plain(value, path) for key, value in fields(node, path).items()}
-    return [plain(item, path) for item in node.value] if isinstance(node, yaml.SequenceNode) else node.value
+        return {key: plain(value, path, read_bare, (*keys, key)) for key, value in fields(node, path).items()}
+    if isinstance(node, yaml.SequenceNode):
+        return [plain(item, path, read_bare, keys) for item in node.value]
+    return node.value if getattr(node, "style", None) else read_bare(keys, node.value)
 
 
-def read_tree(path: Path, encoding: str | None = None) -> Json:
+def read_tree(path: Path, encoding: str | None = None, read_bare: ReadBare = _as_text) -> Json:
     """The one document of a YAML or a JSON file."""
     if path.name.lower().removesuffix(".gz").endswith(".json"):
         return parse(read_document(path, encoding), path)
@@ -94,4 +112,4 @@ def read_tree(path: Path, encoding: str | None = None) -> Json:
         raise UserError(
             f'{path}, line {line_of(found[1])}: a second document starts here.\n  Remove the "---" above it.'
         )
-    return plain(found[0], path) if found else None
+    return plain(found[0], path, read_bare) if found else None

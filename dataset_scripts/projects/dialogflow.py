@@ -28,7 +28,8 @@ def _lists(archive: Archive, root: str, language: str) -> dict[str, str | Entrie
                 entity, entries = archive[f"{match[1]}.json"], archive[name]
                 # An entry with "@" is made of other entities, and names nothing itself.
                 if not entity.get("isRegexp") and not any(re.search(r"(^|\s)@\w", entry["value"]) for entry in entries):
-                    lists[entity["name"]] = with_synonyms((entry["value"], entry.get("synonyms")) for entry in entries)
+                    pairs = ((entry["value"], entry.get("synonyms")) for entry in entries)
+                    lists[entity["name"]] = with_synonyms(pairs, is_open=bool(entity.get("automatedExpansion")))
     return lists
 
 

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as, with_synonyms
-from dataset_scripts.projects.sampling import Template, sample
+from dataset_scripts.projects.sampling import sample
+from dataset_scripts.projects.template import Block, Template
 from embrace_core.errors import quoted
 from embrace_core.rows import Json, Record
 
@@ -16,6 +17,11 @@ _TYPES = {"number": "number", "percentage": "number", "fourdigitnumber": "digits
 _TYPES |= {kind: kind for kind in ("duration", "time", "date")}
 
 logger = logging.getLogger(__name__)
+
+
+def _is_open(strategy: str | None) -> bool:
+    """The default keeps what the user said."""
+    return (strategy or "").replace("_", "").lower() != "topresolution"
 
 
 def _templates(
@@ -30,7 +36,7 @@ def _templates(
     }
     own = {slot: filler if filler == {"wildcard": True} else {"given": filler} for slot, filler in fillers.items()}
     return [
-        Template(label, re.sub(r"[][()<>|;\\]", " ", text), f"{place}, {label}, utterance {number}", own, {})
+        Template(label, re.sub(r"[][()<>|;\\]", " ", text), f"{place}, {label}, utterance {number}", Block(own))
         for number, text in enumerate(utterances, 1)
     ]
 
@@ -39,7 +45,8 @@ def read_v1(tree: Json, place: str, wishes: Wishes) -> Project:
     bot = tree["resource"]
     lists = {
         kind["name"]: with_synonyms(
-            (entry["value"], entry.get("synonyms")) for entry in kind.get("enumerationValues", ())
+            ((entry["value"], entry.get("synonyms")) for entry in kind.get("enumerationValues", ())),
+            _is_open(kind.get("valueSelectionStrategy")),
         )
         for kind in bot.get("slotTypes", ())
     }
@@ -69,8 +76,11 @@ def read_v2(archive: Archive, wishes: Wishes) -> Project:
     with laid_out_as(archive.path, "a Lex bot"):
         lists = {
             kind["name"]: with_synonyms(
-                (entry["sampleValue"]["value"], [synonym["value"] for synonym in entry.get("synonyms") or ()])
-                for entry in kind.get("slotTypeValues") or ()
+                (
+                    (entry["sampleValue"]["value"], [synonym["value"] for synonym in entry.get("synonyms") or ()])
+                    for entry in kind.get("slotTypeValues") or ()
+                ),
+                _is_open((kind.get("valueSelectionSetting") or {}).get("resolutionStrategy")),
             )
             for _, kind in named(root, "SlotType.json")
         }

@@ -5,18 +5,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dataset_scripts.offered_values import Entries, add_names
+from dataset_scripts.offered_values import Entries, add_names, opened
 from dataset_scripts.rows import Located
 from embrace_core.catalogue import Catalogue, Written
 from embrace_core.errors import UserError
 from embrace_core.rows import Record
+from embrace_core.slot_values import ANYTHING_ELSE
 
 
 class Wishes(NamedTuple):
-    """What templates need beside their files: the user's values for the lists that they leave open, and a seed."""
+    """What templates need beside their files: the user's values for the lists that they leave open, and a seed.
+
+    In training, a template takes entries of any kind. Else a model would learn that "turn off the front door" means
+    to unlock it, from the name alone.
+    """
 
     values: Catalogue | None = None
     seed: int = 0
+    for_training: bool = False
 
 
 @dataclass
@@ -37,6 +43,7 @@ class Project:
             self.values[slot] = entries = known or {}
             for key, names in entry.items():
                 add_names(entries, key, names)
+            self.values[slot] = opened(entries) if entry.get(ANYTHING_ELSE) == [] else entries
 
 
 @contextmanager
@@ -53,12 +60,12 @@ def laid_out_as(place: object, what: str) -> Iterator[None]:
         ) from None
 
 
-def with_synonyms(pairs: Iterable[tuple[object, Iterable[object] | None]]) -> Entries:
+def with_synonyms(pairs: Iterable[tuple[object, Iterable[object] | None]], is_open: bool = False) -> Entries:
     """From canonical values, each with its other names."""
     entries: Entries = {}
     for value, synonyms in pairs:
         add_names(entries, value, [value, *(synonyms or ())])
-    return entries
+    return opened(entries) if is_open else entries
 
 
 def joined(pieces: Iterable[tuple[str, str | None]]) -> Record:

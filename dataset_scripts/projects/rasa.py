@@ -12,7 +12,7 @@ from dataset_scripts.formats import yaml_files
 from dataset_scripts.formats.lines import holds, numbered_lines, read_document
 from dataset_scripts.formats.yaml_files import fields, line_of
 from dataset_scripts.markup import read_markup
-from dataset_scripts.offered_values import Entries, add_names
+from dataset_scripts.offered_values import Entries, add_names, opened
 from dataset_scripts.projects.project import Project, laid_out_as
 from dataset_scripts.rows import Located
 from embrace_core.errors import UserError, quoted
@@ -148,7 +148,7 @@ class _Reader:
         logger.warning('%s: the lookup table "%s" is in %s, which is not in the project.', source, name, given)
 
     def project(self) -> Project:
-        """An entity's `value` moves from its row to the list, as a synonym."""
+        """An entity's `value` moves from its row to the list, as a synonym. In Rasa, no list limits an entity."""
         canonical = {name.casefold(): key for key, names in self.synonyms.items() for name in names}
         said = [(entity, name, None) for entity, names in self.lookups.items() for name in names if name]
         for _, record in self.records:
@@ -165,7 +165,9 @@ class _Reader:
             key = str(value or canonical.get(words.casefold(), words))
             add_names(lists.setdefault(entity, {}), key, [key, words, *self.synonyms.get(key, ())])
         numbers = {entity for entity, entries in lists.items() if entity not in self.lookups and _are_numbers(entries)}
-        return Project(self.records, {entity: "number" if entity in numbers else lists[entity] for entity in lists})
+        return Project(
+            self.records, {entity: "number" if entity in numbers else opened(lists[entity]) for entity in lists}
+        )
 
 
 def _are_numbers(entries: Entries) -> bool:

@@ -16,7 +16,8 @@ def read(tree: Json, place: str) -> Project:
             merges = entity.get("use_synonyms", True)
             pairs = [(entry["value"], entry.get("synonyms", ())) for entry in entity["data"]]
             lists[name] = with_synonyms(
-                pairs if merges else ((said, ()) for value, others in pairs for said in (value, *others))
+                pairs if merges else ((said, ()) for value, others in pairs for said in (value, *others)),
+                is_open=entity.get("automatically_extensible", True),
             )
     for label, intent in tree["intents"].items():
         for number, utterance in enumerate(intent["utterances"], 1):

@@ -19,6 +19,7 @@ class StoredConfig(TypedDict):
     export_version: NotRequired[int]
     encoder_config: Record
     id2label: dict[str, str]
+    label2id: NotRequired[dict[str, int]]
     slot_names: list[str] | None
     split_words: bool
     marked_words: NotRequired[list[str] | None]

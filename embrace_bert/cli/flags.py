@@ -57,7 +57,9 @@ def new_command(
 
 
 def add_values(command: ArgumentParser, now: bool = False) -> None:
-    command.add_argument("--values", metavar="FILE", help="YAML or JSON with a type or a list of names for each slot")
+    command.add_argument(
+        "--values", metavar="FILE", help="YAML or JSON with a type or names for each slot, or a table of names"
+    )
     if now:
         command.add_argument(
             "--now", metavar="DATE", help="the day that dates count from, as 2025-03-31 (default: today)"

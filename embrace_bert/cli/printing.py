@@ -5,6 +5,7 @@ from pathlib import Path
 
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction, described, why_of
+from embrace_core.rows import is_fixed
 
 
 def say(text: str = "") -> None:
@@ -38,6 +39,8 @@ def meaning(row: Prediction) -> str:
         parts.append(f"=> no action: {row['declined']}")
         if why := why_of(row):
             parts.append(f"({why['check']}: {why['message']})")
-    elif len(row.get("commands", ())) > 1:
+    elif len(commands := row.get("commands", [])) > 1 or any(
+        is_fixed(slot) for each in commands for slot in each["slots"]
+    ):
         parts.append(f"=> {'; '.join(map(described, row['commands']))}")
     return " ".join(parts) or "(no slots)"

@@ -14,7 +14,7 @@ from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.progress import progress
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError
-from embrace_core.rows import Json, Row
+from embrace_core.rows import Json, Row, near_of
 from perturbation_aug.noise.mixes import mix_for, noises_in
 
 Model = str | Path | Predictor | Callable[[str], Json]
@@ -25,6 +25,16 @@ def _above(prediction: Prediction, threshold: float) -> Prediction:
     if "commands" in prediction or prediction.get("score", 1) >= threshold:
         return prediction
     return prediction | {"commands": [], "declined": "unsure"}
+
+
+def _key(row: Row) -> tuple[object, ...]:
+    return row["text"], *row.get("nbest", ()), *near_of(row).items()
+
+
+def _as_heard(row: Row) -> Row:
+    """Without its annotation."""
+    heard: Row = {"text": row["text"], "nbest": row.get("nbest", [])}
+    return heard | {"context": row["context"]} if near_of(row) else heard
 
 
 class Candidate:
@@ -45,22 +55,22 @@ class Candidate:
         else:
             self.name = getattr(model, "__name__", "the model")
             self.predictor = model if isinstance(model, Predictor) else CallablePredictor(model, self.name)
-        self._answers: dict[tuple[str, ...], Prediction] = {}
+        self._answers: dict[tuple[object, ...], Prediction] = {}
 
     def __call__(self, rows: Sequence[Row]) -> list[Prediction]:
-        keys = [(row["text"], *row.get("nbest", ())) for row in rows]
-        new = [key for key in dict.fromkeys(keys) if key not in self._answers]
+        keys = list(map(_key, rows))
+        new = list({key: row for key, row in zip(keys, rows, strict=True) if key not in self._answers}.items())
         with progress("Predicting", total=len(new)) as bar:
             for start in range(0, len(new), CHUNK):
                 chunk = new[start : start + CHUNK]
-                answers = self.predictor.answer([{"text": text, "nbest": nbest} for text, *nbest in chunk])
-                self._answers.update(zip(chunk, answers, strict=True))
+                answers = self.predictor.answer([_as_heard(row) for _, row in chunk])
+                self._answers.update(zip((key for key, _ in chunk), answers, strict=True))
                 bar.update(len(chunk))
         return [_above(self._answers[key], self.predictor.min_score or 0) for key in keys]
 
     def at_thresholds(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[Prediction]]:
         """For each threshold, the predictions. Call it for rows that have been answered."""
-        found = [self._answers[row["text"], *row.get("nbest", ())] for row in rows]
+        found = [self._answers[_key(row)] for row in rows]
         commands = self.predictor.commands_at(rows, thresholds)
         if commands is None:
             return [[_above(prediction, threshold) for prediction in found] for threshold in thresholds]

@@ -34,7 +34,8 @@ class Condition:
 
 
 def _as_meant(row: Row, language: Language) -> Row:
-    meant = cast(Row, {name: value for name, value in row.items() if name in ("text", "label", "slots", "commands")})
+    kept = ("text", "label", "slots", "commands", "context")
+    meant = cast(Row, {name: value for name, value in row.items() if name in kept})
     if "reference" not in row:
         return meant
     if row.get("slots"):

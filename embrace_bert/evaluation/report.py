@@ -26,7 +26,7 @@ from embrace_bert.metrics.commands import actions, calibration
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError, quoted
 from embrace_core.languages import detect_language
-from embrace_core.rows import Row, with_its_label
+from embrace_core.rows import Row, is_fixed, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -98,7 +98,9 @@ def evaluate(
             "labels", Counter(row["label"] for row in every if "label" in row), predictor.labels
         ),
         "unknown_slots": _unknown(
-            "slots", Counter(slot["name"] for row in every for slot in row.get("slots", ())), predictor.slot_names
+            "slots",
+            Counter(slot["name"] for row in every for slot in row.get("slots", ()) if not is_fixed(slot)),
+            predictor.slot_names,
         ),
         "threshold": threshold,
         "stored_threshold": predictor.stored_threshold,

@@ -20,7 +20,7 @@ from embrace_bert.understanding.prediction import Prediction
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted
 from embrace_core.languages import ENGLISH, get_language
-from embrace_core.rows import Command, Row
+from embrace_core.rows import Command, Row, near_of
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class CheckpointPredictor(Predictor):
 
     def __init__(self, reader: Reader, config: StoredConfig, knowledge: Knowledge) -> None:
         self.reader = reader
-        self.labels = list(config["id2label"].values()) if config["model_type"] == "embrace-bert" else []
+        self.labels = list(dict.fromkeys(config["id2label"].values())) if config["model_type"] == "embrace-bert" else []
         self.slot_names = config["slot_names"] or []
         self.trained_with, self.mixes = config.get("training_noise"), config.get("training_mixes")
         self.stored_threshold, self.out_of_scope_label = knowledge.threshold, knowledge.out_of_scope_label
@@ -70,7 +70,7 @@ class CheckpointPredictor(Predictor):
         """The model runs on the rows, and at most once more, on all their parts."""
         interpreter = self.interpreter
         readings = self.reader(rows, tags_hypotheses=bool(interpreter.resolver.catalogue), top_k=self._top_k)
-        parts = [interpreter.cut(reading) for reading in readings]
+        parts = list(map(interpreter.cut, readings, map(near_of, rows)))
         texts = list(dict.fromkeys(text for each in parts for text in each.texts))
         of_parts = dict(zip(texts, self.reader([{"text": text} for text in texts]), strict=True)) if texts else {}
         return [interpreter.weigh(each, of_parts) for each in parts]

@@ -1,6 +1,8 @@
 """Run one of our models on texts, and give its readings. This file imports neither torch nor transformers."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -8,11 +10,11 @@ from tokenizers import Encoding, Tokenizer
 
 from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Backend, Outputs
-from embrace_bert.models.decoding import Decoded, decode, find_units, model_texts, softmax
+from embrace_bert.models.decoding import Decoded, decode, find_units, model_texts, pooled_by_rank, softmax
 from embrace_bert.models.spans import MARKS
 from embrace_bert.understanding.candidates.hypotheses import MOST_HYPOTHESES
 from embrace_bert.understanding.prediction import Prediction
-from embrace_bert.understanding.readings import Reading, Scope, Tagged, probability
+from embrace_bert.understanding.readings import Opinion, Reading, Scope, Tagged, probability
 from embrace_bert.understanding.roles import Roles
 from embrace_bert.understanding.scoring import SURE
 from embrace_bert.understanding.slots import FreeSlot, Place
@@ -35,7 +37,10 @@ class Reader:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(config["max_tokens"])
         self._config, self.backend = config, backend
-        self._numbers = {label: int(number) for number, label in config.get("id2label", {}).items()}
+        self._senses: dict[str, dict[str, int]] = defaultdict(dict)
+        names = {number: name for name, number in (config.get("label2id") or {}).items()}
+        for number, label in config.get("id2label", {}).items():
+            self._senses[label][names.get(int(number), label)] = int(number)
 
     def __call__(self, rows: Sequence[Row], tags_hypotheses: bool = False, top_k: int = 0) -> list[Reading]:
         """One run of the model. Tags for a row's other hypotheses are of use only where there are values to resolve."""
@@ -69,12 +74,18 @@ class Reader:
         scope = Scope(*np.max(scopes, 0)[::2].tolist()) if scopes else None
         several = None if first.scope is None else probability(float(first.scope[1]))
         roles = None if first.role_logits is None else self._roles(texts[0], encoding, first.role_logits)
-        second = self._second_opinion(ranking[0]["label"], voting) if ranking else None
-        return Reading(cast(Prediction, guess), tuple(ranking), tuple(tagged), scope, several, roles, second)
+        found = Reading(cast(Prediction, guess), tuple(ranking), tuple(tagged), scope, several, roles)
+        return found if logits is None else self._with_opinions(found, logits, voting)
 
-    def _second_opinion(self, label: str, voting: Sequence[Outputs]) -> float | None:
-        logits = [output.mean_logits for output in voting if output.mean_logits is not None]
-        return float(softmax(np.mean(logits, 0))[self._numbers[label]]) if logits else None
+    def _with_opinions(self, reading: Reading, logits: np.ndarray, voting: Sequence[Outputs]) -> Reading:
+        means = [output.mean_logits for output in voting if output.mean_logits is not None]
+        first = pooled_by_rank(logits)
+        second = softmax(np.mean(means, 0)) if means else first
+        senses = self._senses[reading.label or ""].items()
+        opinions = sorted(
+            (Opinion(name, float(first[at]), float(second[at])) for name, at in senses), key=lambda each: -each.first
+        )
+        return replace(reading, second_opinion=opinions[0].second, senses=tuple(opinions) if opinions[1:] else ())
 
     def _roles(self, text: str, encoding: Encoding, logits: np.ndarray) -> Roles:
         config = self._config

@@ -9,7 +9,7 @@ import numpy as np
 from embrace_bert.metrics.commands import outcome, states_commands
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.bio import from_tags
-from embrace_core.rows import Json, Row, placed
+from embrace_core.rows import Json, Row, is_fixed, placed
 from embrace_core.utterance import Slot
 
 RESAMPLES = 1000
@@ -19,7 +19,7 @@ def spans(row: Row | Prediction) -> set[Slot]:
     """A row's slots, without any spaces at their edges."""
     found = set()
     for slot in row.get("slots") or ():
-        if "start" not in slot:
+        if "start" not in slot or is_fixed(slot):
             continue
         value = row["text"][slot["start"] : slot["end"]]
         start = slot["start"] + len(value) - len(value.lstrip())

@@ -130,6 +130,12 @@ def tidied(text: str, slots: list[DecodedSlot], marked_words: Sequence[str]) -> 
     return kept
 
 
+def pooled_by_rank(logits: np.ndarray) -> np.ndarray:
+    """From one row of logits for each hypothesis to one of probabilities."""
+    weights = 1 / np.arange(1, len(logits) + 1)
+    return weights @ softmax(logits) / weights.sum()
+
+
 def decode(
     text: str,
     offsets: Sequence[Sequence[int]],
@@ -141,13 +147,14 @@ def decode(
     """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags."""
     prediction: Decoded = {"text": text}
     if logits is not None:
-        weights = 1 / np.arange(1, len(logits) + 1)  # by rank
-        probabilities = weights @ softmax(logits) / weights.sum()
+        probabilities = pooled_by_rank(logits)
         labels = config["id2label"]
-        ranking: list[Ranked] = [
-            {"label": labels[at] if at in labels else labels[str(at)], "score": float(probabilities[at])}
-            for at in np.argsort(-probabilities, kind="stable")[: top_k or 1].tolist()
-        ]
+        totals: dict[str, float] = {}  # a label stands once for each of its senses
+        for at, probability in enumerate(probabilities.tolist()):
+            label = labels[at] if at in labels else labels[str(at)]
+            totals[label] = min(totals.get(label, 0) + probability, 1.0)
+        best = sorted(totals, key=totals.__getitem__, reverse=True)[: top_k or 1]
+        ranking: list[Ranked] = [{"label": label, "score": totals[label]} for label in best]
         prediction["label"], prediction["score"] = ranking[0]["label"], ranking[0]["score"]
         if top_k:
             prediction["ranking"] = ranking

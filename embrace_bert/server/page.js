@@ -37,7 +37,7 @@ function sentence(answer) {
   const parts = [];
   let at = 0;
   for (const slot of slots.toSorted((one, other) => one.start - other.start)) {
-    if (slot.start < at) continue;
+    if (slot.start < at || slot.start === slot.end) continue;
     const words = letters.slice(slot.start, slot.end).join("");
     const mark = element("mark", slot.resolved === null ? "unresolved" : "", words, element("small", "", slotNote(slot)));
     parts.push(letters.slice(at, slot.start).join(""), mark);

@@ -35,7 +35,7 @@ def parse_result(prediction: Prediction) -> Record:
     return {
         "text": prediction["text"],
         "intent": intent,
-        "entities": [_entity(slot) for slot in {slot["start"]: slot for slot in slots}.values()],
+        "entities": [_entity(slot) for slot in {(slot["start"], slot["name"]): slot for slot in slots}.values()],
         "intent_ranking": [intent, *(each for each in ranking if each["name"] != intent["name"])][:RANKING_LENGTH],
         "commands": commands,
         "declined": prediction["declined"],

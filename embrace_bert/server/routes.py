@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
 from starlette.types import Lifespan
 
+from dataset_scripts.contexts import check_context
 from embrace_bert import __version__
 from embrace_bert.server import limits, rasa
 from embrace_bert.server.guard import as_json, error
@@ -23,7 +24,10 @@ class Question(BaseModel):
 
     text: str | None = Field(None, description="One transcript.")
     nbest: list[str] | None = Field(None, description="The recogniser's hypotheses for it, best first.")
-    rows: list[Any] | None = Field(None, description="Many texts, or objects with `text` and perhaps `nbest`.")
+    context: dict[str, Any] | None = Field(None, description='For it, as in `{"near": {"area": "kitchen"}}`.')
+    rows: list[Any] | None = Field(
+        None, description="Many texts, or objects with `text` and perhaps `nbest` and `context`."
+    )
     min_score: float | None = Field(None, ge=0, le=1, description="Below this, decline and give no label.")
     now: str | None = Field(None, description="The day that dates count from, as 2025-03-31.")
     values: dict[str, Any] | None = Field(None, description="Lists that replace the server's, for this request.")
@@ -32,6 +36,10 @@ class Question(BaseModel):
     def _has_text_or_rows(self) -> Self:
         if (self.rows is None) == (self.text is None and self.nbest is None):
             raise ValueError('give either "text", with "nbest" if you have one, or "rows"')
+        if self.context is not None:
+            if self.rows is not None:
+                raise ValueError('with "rows", give each row its own "context"')
+            check_context(self.context)
         for number, row in enumerate(self.rows or (), 1):
             if not isinstance(row, str) and not (isinstance(row, dict) and row.keys() & {"text", "nbest"}):
                 raise ValueError(f'row {number} of "rows" must be a text, or an object with "text"')
@@ -84,7 +92,7 @@ def build_app(service: Service, lifespan: Lifespan[FastAPI]) -> FastAPI:
         """One prediction for `text`, or `{"rows": [...]}` with one for each row. Act on `commands`."""
         settings = {"min_score": question.min_score, "now": question.now, "values": question.values}
         if question.rows is None:
-            row = question.model_dump(include={"text", "nbest"}, exclude_none=True)
+            row = question.model_dump(include={"text", "nbest", "context"}, exclude_none=True)
             return as_json((await service.run(service.predict, [row], settings))[0])
         if len(question.rows) > limits.MOST_ROWS:
             return error("/predict", 413, f'"rows" has more than {limits.MOST_ROWS:,} rows. Send them in parts.')

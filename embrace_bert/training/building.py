@@ -85,7 +85,7 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
         else:
             model = EmbraceBertForSequenceClassification.from_encoder(
                 folder,
-                id2label=dict(enumerate(labels)),
+                id2label=dict(enumerate(map(plan.label_of, labels))),
                 label2id={label: number for number, label in enumerate(labels)},
                 problem_type="single_label_classification" if len(labels) > 1 else None,
                 **settings,

@@ -8,6 +8,7 @@ from random import Random
 from embrace_bert.training.background import Background
 from embrace_bert.training.lessons import Lesson
 from embrace_bert.training.plan import Plan
+from embrace_bert.understanding.cuts import has_conjunction
 from embrace_core.roles import OTHER_REQUEST, THING, UNEXPLAINED
 from embrace_core.rows import Row
 from embrace_core.utterance import Delete, Slot, Utterance
@@ -15,6 +16,7 @@ from perturbation_aug.noise.courtesies import Courtesies
 from perturbation_aug.noise.modern import Modern
 from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.noise.speak import Speak
+from perturbation_aug.noise.swap_values import SwapValues
 from perturbation_aug.wrappings.framing import MENTION
 from perturbation_aug.wrappings.marking import apart, without_last_mark
 from perturbation_aug.wrappings.marking import joined as in_a_row
@@ -74,12 +76,21 @@ def wrapped(plan: Plan, rows: Sequence[Row], background: Background, rng: Random
             yield Lesson(row, in_scope, found.kind.name == OTHER_REQUEST, None if found.kind.name == MENTION else roles)
 
 
-def _with_a_second_value(row: Row, other: Row, conjunction: str, plan: Plan) -> Utterance | None:
-    """ "Turn off the lamp and the fan": only for a slot with values, since "Simon and Garfunkel" is one name."""
+def _listable(plan: Plan, rows: Sequence[Row]) -> set[str]:
+    """Slots with values, as "Simon and Garfunkel" is one name. An open list must have no such name either."""
+    said = SwapValues.from_pool(map(Utterance.from_row, rows)).values
+    for slot, listed in plan.catalogue.lists.items():
+        said[slot] = said.get(slot, []) + listed.names if listed.is_open else []
+    joined = {slot for slot in said if any(has_conjunction(words, plan.language) for words in said[slot])}
+    return {slot for slot in said if plan.catalogue.of(slot) and not (plan.catalogue.is_open(slot) and slot in joined)}
+
+
+def _with_a_second_value(row: Row, other: Row, conjunction: str, listable: set[str], plan: Plan) -> Utterance | None:
+    """ "Turn off the lamp and the fan", or "add milk and eggs to the list"."""
     first, second = Utterance.from_row(row), Utterance.from_row(other)
-    if len(first.slots) != 1 or plan.catalogue.of(first.slots[0].name) is None:
+    items = [slot for slot in first.slots if len(first.slots) == 1 or plan.catalogue.is_open(slot.name)]
+    if not items or (slot := items[0]).name not in listable:
         return None
-    slot = first.slots[0]
     values = [second.value(each) for each in second.slots if each.name == slot.name]
     if not values:
         return None
@@ -89,7 +100,10 @@ def _with_a_second_value(row: Row, other: Row, conjunction: str, plan: Plan) -> 
     )
     start = slot.end + len(added)
     text = first.text[: slot.end] + added + values[0] + first.text[slot.end :]
-    return Utterance(text, (slot, Slot(slot.name, start, start + len(values[0]))))
+    shift = len(text) - len(first.text)
+    later = [Slot(name, at + shift, end + shift) for name, at, end in first.slots if at > slot.start]
+    earlier = [each for each in first.slots if each.start <= slot.start]
+    return Utterance(text, (*earlier, Slot(slot.name, start, start + len(values[0])), *later))
 
 
 def joined(plan: Plan, rows: Sequence[Row], rng: Random) -> Iterator[Lesson]:
@@ -102,11 +116,20 @@ def joined(plan: Plan, rows: Sequence[Row], rng: Random) -> Iterator[Lesson]:
         for name, times in Counter(slot["name"] for slot in row.get("slots", ())).items()
         if times > 1
     }
+    listable = _listable(plan, rows)
+    with_items = {
+        name: [row for row in rows if any(slot["name"] == name for slot in row.get("slots", ()))]
+        for name in filter(plan.catalogue.is_open, listable)
+    }
     while True:
         left, right = rng.choice(short), rng.choice(short)
         conjunction = plainest if rng.random() < 0.7 else rng.choice(conjunctions)
         may_list = rng.random() < 0.4 and not any(slot["name"] in repeats for slot in left.get("slots", ()))
-        utterance = _with_a_second_value(left, right, conjunction, plan) if may_list else None
+        if may_list and (
+            name := next((each["name"] for each in left.get("slots", ()) if each["name"] in with_items), "")
+        ):
+            right = rng.choice(with_items[name])
+        utterance = _with_a_second_value(left, right, conjunction, listable, plan) if may_list else None
         row: Row = {"text": ""}
         if utterance is not None and "label" in left:
             row["label"] = left["label"]

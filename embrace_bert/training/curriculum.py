@@ -52,7 +52,8 @@ def counts_of(plan: Plan) -> Counts:
 
 def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
     """It draws slot values from these rows alone, so that none crosses between training and validation."""
-    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue)
+    lists = {name: each.sense.lists for name, each in plan.classes.items()}
+    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue, lists)
 
 
 def lessons(plan: Plan, rows: Sequence[Row], background: Background | None, run: int) -> Iterator[Lesson]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from random import Random
 from statistics import fmean
@@ -15,7 +16,9 @@ from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.slots import Place
 from embrace_bert.understanding.wording import Wording
 from embrace_core.languages import Language
-from embrace_core.rows import Row
+from embrace_core.rows import Row, spans_of
+from embrace_core.senses import Sense
+from embrace_core.slot_values import Entry
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.presets import POOL_SIZE
@@ -27,6 +30,7 @@ from perturbation_aug.wrappings.usage import Usage
 LEAST_FOR_SOME_SLOT, LEAST_FOR_REQUIRED = 8, 14
 COMMON_NEGATION = 0.02
 SELDOM = 0.35
+MOST_NAMED = 200
 
 
 def label_as_words(label: str) -> str:
@@ -72,12 +76,14 @@ def _facts(
     )
 
 
-def _free_slots(by_label: Mapping[str, list[Row]], resolver: Resolver) -> dict[str, list[str]]:
+def _free_slots(by_label: Mapping[str, list[Row]], resolvers: Mapping[str, Resolver]) -> dict[str, list[str]]:
     """For each intent, the slots whose words seldom resolve in its rows, though they do in another intent's."""
     shares: dict[str, dict[str, float]] = defaultdict(dict)
     for label, rows in by_label.items():
+        resolver = resolvers[label]
         for slot, said in SwapValues.from_pool(map(Utterance.from_row, rows)).values.items():
-            if resolver.catalogue.of(slot) and len(distinct := list(dict.fromkeys(said))[:30]) >= LEAST_FOR_SOME_SLOT:
+            distinct, catalogue = list(dict.fromkeys(said))[:30], resolver.catalogue
+            if catalogue.of(slot) and not catalogue.is_open(slot) and len(distinct) >= LEAST_FOR_SOME_SLOT:
                 shares[slot][label] = fmean(
                     resolver.resolve(slot, words, date.today()).evidence > 0 for words in distinct
                 )
@@ -89,6 +95,25 @@ def _free_slots(by_label: Mapping[str, list[Row]], resolver: Resolver) -> dict[s
     }
 
 
+def with_kinds(facts: IntentFacts, rows: Sequence[Row], resolver: Resolver) -> IntentFacts:
+    """A name that entries of several kinds share shows none. A template states its kinds, or takes all."""
+    found: dict[str, list[Entry]] = defaultdict(list)
+    written = [row for row in rows if "template" not in row]
+    said = {(slot["name"], row["text"][slot["start"] : slot["end"]]) for row in written for slot in spans_of(row)}
+    for slot, words in sorted(said):
+        if (index := resolver.index_of(slot)) and index.has_name(words):
+            named = resolver.resolve(slot, words, date.today())
+            if named.entry or len({entry.kind for entry in named.tied} - {""}) == 1:
+                found[slot] += filter(None, (named.entry, *named.tied))
+    kinds = {slot: sorted({entry.kind for entry in entries} - {""}) for slot, entries in found.items()}
+    ids = {slot: list(dict.fromkeys(entry.id for entry in entries)) for slot, entries in found.items()}
+    return replace(
+        facts,
+        kinds={slot: each for slot, each in kinds.items() if each},
+        named={slot: each for slot, each in ids.items() if len(each) <= MOST_NAMED},
+    )
+
+
 def knowledge_of(plan: Plan) -> Knowledge:
     """With the default threshold and weights."""
     by_label, rows, language = defaultdict(list), plan.rows, plan.language
@@ -98,16 +123,20 @@ def knowledge_of(plan: Plan) -> Knowledge:
     deciding = DecidingWords([(row["label"], Utterance.from_row(row)) for row in sample if "label" in row], language)
     negations = (find_negation(_wording(row), language) for row in sample)
     negated = sum(negation is not None and negation.kind == OTHER for negation in negations)
-    free = _free_slots(by_label, Resolver.over(plan.catalogue, language))
+    resolver = Resolver.over(plan.catalogue, language)
+    resolvers = {label: resolver.using(plan.lists_of(label or None)) for label in by_label}
+    free = _free_slots(by_label, resolvers)
     examples = [Example(row.get("label", ""), Utterance.from_row(row), language) for row in rows]
     usage = Usage(examples, plan.catalogue, language)
+    intents = {}
+    for label, group in by_label.items():
+        facts = _facts(group, deciding.of.get(label, set()), free[label], usage.roles_taken(label), language)
+        sense = plan.classes[label].sense if label else Sense()
+        intents[label] = with_kinds(replace(facts, sense=sense), group, resolvers[label])
     return Knowledge(
         language.code,
         plan.catalogue,
-        {
-            label: _facts(group, deciding.of.get(label, set()), free[label], usage.roles_taken(label), language)
-            for label, group in by_label.items()
-        },
+        intents,
         negation_is_common=negated > max(COMMON_NEGATION * len(sample), 2),
         out_of_scope_label=plan.recipe.out_of_scope_label,
     )

@@ -1,14 +1,13 @@
 """What the model sees: pass after pass over the rows, each time with noise drawn anew."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from random import Random
 
-from embrace_core.catalogue import Catalogue, Typed
+from embrace_core.catalogue import Catalogue, key_for, under_other_keys
 from embrace_core.languages import ENGLISH, Language
-from embrace_core.rows import Row
-from embrace_core.typed import example_of
+from embrace_core.rows import Row, values_key
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.mixes import build_mix, mix_for
@@ -22,15 +21,14 @@ REFERENCE_SHARE = 0.1
 SINGLE_TEXT_SHARE = 0.45
 
 
-def _listed(rows: Sequence[Row], catalogue: Catalogue, language: Language, rng: Random) -> dict[str, list[str]]:
-    """For each slot with values: the names of its list, or examples of its type."""
-    listed = {}
-    for slot in sorted({slot["name"] for row in rows for slot in row.get("slots", ())}):
-        values = catalogue.of(slot)
-        if isinstance(values, Typed):
-            listed[slot] = [example_of(values.type_name, language, rng) for _ in range(TYPED_EXAMPLES)]
-        elif values and values.entries:
-            listed[slot] = values.names
+def _listed(keys: Iterable[str], catalogue: Catalogue, language: Language, rng: Random) -> dict[str, list[str]]:
+    """For each key that has values: the names of its list, and examples of its type."""
+    listed, lists = {}, catalogue.lists
+    for key in sorted(keys):
+        typed, names = catalogue.type_of(key), lists.get(key_for(key, lists) or "")
+        examples = [typed.example(language, rng) for _ in range(TYPED_EXAMPLES)] if typed else []
+        if found := examples + (names.names if names else []):
+            listed[key] = found
     return listed
 
 
@@ -44,7 +42,9 @@ class TrainingNoise:
         seed: int,
         language: Language = ENGLISH,
         catalogue: Catalogue | None = None,
+        lists: Mapping[str, Mapping[str, str]] | None = None,
     ) -> None:
+        """`lists` has, for some labels, the slots that take the values under another key."""
         self.seed, self._name = seed, noise
         pool = Random(seed).sample(list(rows), min(len(rows), POOL_SIZE))
         self._noise = resolve(str(noise or "voice"), map(Utterance.from_row, pool), language)
@@ -58,9 +58,12 @@ class TrainingNoise:
         self.mixes = sorted(set(names.values()))
         labelled = [(row["label"], Utterance.from_row(row)) for row in pool if "label" in row]
         self._deciding = DecidingWords(labelled if imitates_recogniser(str(noise or "voice")) else [], language)
-        listed = _listed(rows, catalogue or Catalogue(), language, Random(seed))
+        keys = {values_key(slot) for row in rows for slot in row.get("slots", ())}
+        listed = _listed(keys, catalogue or Catalogue(), language, Random(seed))
+        own = {label: under_other_keys(listed, (lists or {}).get(label or "", {})) for label in by_label}
         self._mixes = {
-            label: build_mix(names[label], self._noise, group, listed, language) for label, group in by_label.items()
+            label: build_mix(names[label], self._noise, group, own[label], language)
+            for label, group in by_label.items()
         }
 
     def copy_of(self, row: Row, index: int, turn: int) -> Row:

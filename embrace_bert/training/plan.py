@@ -1,6 +1,7 @@
 """All that is settled before a model is touched. The steps of training take a plan, and never change it."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from dataset_scripts.inspection import differing_in_case
@@ -8,11 +9,12 @@ from dataset_scripts.markup import has_markup
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
 from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
+from embrace_bert.training.senses import Class, by_sense
 from embrace_bert.training.splitting import hold_out
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted, unknown
 from embrace_core.languages import ENGLISH, Language, language_of
-from embrace_core.rows import Row, placed, with_its_label
+from embrace_core.rows import Row, placed, spans_of, values_key, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE, after_pssat, resolve
 
 logger = logging.getLogger(__name__)
@@ -23,6 +25,7 @@ class Plan:
     """`rows` are split into `kept` and `held`. `generated` holds PSSAT's rows, which come from the kept ones.
 
     Small data and templates can spare no rows: with `learns_all`, the held-out ones are learnt after validation.
+    A row's label here is the name of its class, which is its intent or one sense of that.
     """
 
     recipe: Recipe
@@ -34,7 +37,14 @@ class Plan:
     held: list[Row]
     learns_all: bool
     out_of_scope: list[Row]
+    classes: Mapping[str, Class]
     generated: tuple[Row, ...] = ()
+
+    def label_of(self, name: str) -> str:
+        return self.classes[name].label
+
+    def lists_of(self, name: str | None) -> Mapping[str, str]:
+        return self.classes[name].sense.lists if name is not None else {}
 
     @property
     def encoder(self) -> str:
@@ -94,12 +104,14 @@ def _check_task(rows: list[Row], recipe: Recipe) -> None:
 
 def _catalogue(offered: Catalogue, given: Catalogue, rows: list[Row]) -> Catalogue:
     """What the user gave goes before what the data offers."""
-    catalogue = (offered | given).serving({slot["name"] for row in rows for slot in row.get("slots", ())})
+    every = offered | given
+    catalogue = every.serving({values_key(slot) for row in rows for slot in spans_of(row)})
+    catalogue |= every.serving(name for slot in catalogue.slots for name in every.narrowers_of(slot))
     if unused := given.slots.keys() - catalogue.slots.keys():
         logger.warning("no row has the slot %s, so those values are not used.", quoted(sorted(unused)))
     if from_data := [slot for slot in catalogue.slots if slot not in given.slots]:
         logger.info(
-            "The values of %s come from the data. A value that is near none of them will not resolve.",
+            "The values of %s come from the data. Words that are near none of a closed list will not resolve.",
             quoted(from_data),
         )
     return catalogue
@@ -107,10 +119,12 @@ def _catalogue(offered: Catalogue, given: Catalogue, rows: list[Row]) -> Catalog
 
 def make_plan(source: Source, recipe: Recipe) -> Plan:
     given = Catalogue() if recipe.values is None else read_values(recipe.values)
-    source = source.filled_with(None if recipe.values is None else given, recipe.seed)
+    source = source.filled_with(None if recipe.values is None else given, recipe.seed, for_training=True)
     recipe = replace(recipe, out_of_scope_label=recipe.out_of_scope_label or source.out_of_scope_label())
     rows, out_of_scope = _apart(list(source), recipe.out_of_scope_label)
     _check_task(rows, recipe)
+    offered = source.values(rows)
+    rows, classes = by_sense(rows)
     small = len(rows) < SMALL_DATA
     size = len(rows) // 6 if small else min(len(rows) // 20, 500)
     kept, held = hold_out(rows, size if recipe.validate else 0, recipe.seed)
@@ -125,10 +139,11 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
         recipe,
         source.name,
         language,
-        _catalogue(source.values(rows).readable_in(language), given, rows),
+        _catalogue(offered.readable_in(language), given, rows),
         rows,
         kept,
         held,
         small or any("template" in row for row in held),
         out_of_scope,
+        classes,
     )

@@ -1,6 +1,7 @@
 """Put held-out rows through the five steps, and see which of the commands are right."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from embrace_bert.training.plan import Plan
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.scoring import Evidence
 from embrace_bert.understanding.slots import ResolvedSlot
-from embrace_core.catalogue import Catalogue, Listed
+from embrace_core.catalogue import Catalogue
 from embrace_core.rows import Row
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.modern import Modern
@@ -25,7 +26,7 @@ COUNTEREXAMPLES = 150
 # every second entry gone from the lists.
 WRAPPED, BACKGROUND, HALF_THE_LISTS = 0.1, 0.1, 0.15
 
-Meaning = tuple[str | None, frozenset[tuple[str, object]]]
+Meaning = tuple[str, frozenset[tuple[str, object]]]
 
 
 class Case(NamedTuple):
@@ -37,13 +38,14 @@ class Case(NamedTuple):
     is_request: bool = True
 
 
-def _meaning(row: Row, resolver: Resolver) -> Meaning | None:
-    """Its intent and its values. None where they are not known."""
+def _meaning(row: Row, plan: Plan, resolver: Resolver) -> Meaning | None:
+    """Its class and its values. None where they are not known."""
+    resolver = resolver.using(plan.lists_of(row.get("label")))
     slots = [slot for slot in row.get("slots", ()) if resolver.catalogue.of(slot["name"])]
     said = ((slot["name"], row["text"][slot["start"] : slot["end"]]) for slot in slots)
-    values = frozenset((name, resolver.resolve(name, words, date.today()).value) for name, words in said)
-    is_known = all(value is not None for _, value in values) and len(row.get("commands", ())) < 2
-    return (row.get("label"), values) if is_known else None
+    found = [(name, each) for name, words in said if not (each := resolver.resolve(name, words, date.today())).is_free]
+    is_known = all(each.value is not None for _, each in found) and len(row.get("commands", ())) < 2
+    return (row.get("label", ""), frozenset((name, each.value) for name, each in found)) if is_known else None
 
 
 def _cases(
@@ -54,23 +56,26 @@ def _cases(
         request = checked.candidates
         values = frozenset((slot.name, slot.value) for slot in request.kept_slots if isinstance(slot, ResolvedSlot))
         if checked.failed is None:
-            yield Case(score.evidence, (request.reading.label, values) == meaning, total / len(rows), is_request)
+            is_right = meaning is not None and meaning[0] in request.fitting_senses and meaning[1] == values
+            yield Case(score.evidence, is_right, total / len(rows), is_request)
 
 
 def rehearse(model: CheckpointPredictor, plan: Plan, background: Background | None) -> list[Case]:
     resolver, rng = model.interpreter.resolver, generator(plan.recipe.seed, "rehearsal", 0)
-    held = [row for row in plan.held if _meaning(row, resolver) and ("slots" in row or not plan.catalogue)]
+    held = [row for row in plan.held if _meaning(row, plan, resolver) and ("slots" in row or not plan.catalogue)]
     if not held:
         return []
     sources = (held * NOISY_COPIES)[: max(MOST_NOISY_ROWS, len(held))]
     noisy = [Modern(TYPICAL_ERROR_RATE, plan.language)(Utterance.from_row(row), rng).into(row) for row in sources]
-    wanted = [_meaning(row, resolver) for row in sources]
+    wanted = [_meaning(row, plan, resolver) for row in sources]
     cases = [
         *_cases(model, held, wanted[: len(held)], len(held) / 2, True),
         *_cases(model, noisy, wanted, len(held) / 2, True),
     ]
-    if lists := plan.catalogue.lists:
-        halved = model.adjusted(Catalogue({slot: Listed(each.entries[::2]) for slot, each in lists.items()}))
+    if lists := {slot: each for slot, each in plan.catalogue.lists.items() if not each.is_open}:
+        halved = model.adjusted(
+            Catalogue({slot: replace(each, entries=each.entries[::2]) for slot, each in lists.items()})
+        )
         cases += _cases(halved, noisy, wanted, HALF_THE_LISTS * len(held), False)
     if background:
         others = [(counterexamples.background(plan, background, rng), BACKGROUND)]

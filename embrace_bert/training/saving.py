@@ -44,7 +44,7 @@ def record_of(plan: Plan, trainer: Trainer, validation: Scores) -> RunRecord:
         learnt_from_all=plan.learns_all,
         real_transcripts=sum("reference" in row or "nbest" in row for row in rows),
         settings=settings,
-        labels=dict(Counter(row["label"] for row in rows if "label" in row).most_common()),
+        labels=dict(Counter(plan.label_of(row["label"]) for row in rows if "label" in row).most_common()),
         slots=dict(Counter(slot["name"] for row in rows for slot in row.get("slots") or ()).most_common()),
         validation=validation,
         examples=list(one_for_each_label.values())[:MOST_EXAMPLES] if plan.recipe.quote_examples else [],

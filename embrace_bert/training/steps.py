@@ -160,8 +160,13 @@ class Steps:
             {} if plan.noise == "none" else {"noisy": (noisy, read(noisy))}
         )
         return knowledge, {
-            name: score(rows, [each.guess for each in found]) for name, (rows, found) in conditions.items() if rows
+            name: score(list(map(self._with_its_intent, rows)), [each.guess for each in found])
+            for name, (rows, found) in conditions.items()
+            if rows
         }
+
+    def _with_its_intent(self, row: Row) -> Row:
+        return row | {"label": self.plan.label_of(row["label"])} if "label" in row else row
 
     def _learn_held_out(
         self, model: EncoderWithHead, first: TrainingArguments, background: Background | None

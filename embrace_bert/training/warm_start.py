@@ -81,8 +81,10 @@ def encoded_rows(
     model: EncoderWithHead, tokenizer: PreTrainedTokenizerBase, rows: Sequence[Row]
 ) -> tuple[Vectors, Tensor]:
     """The vectors and the label numbers of the rows, and then of the labels' names. A row with no label has -100."""
-    labels = model.config.label2id if model.config.has_intents else ()
-    names: list[Row] = [{"text": label_as_words(label), "label": label} for label in labels]
+    labels = model.config.label2id if model.config.has_intents else {}
+    names: list[Row] = [
+        {"text": label_as_words(model.config.id2label[labels[label]]), "label": label} for label in labels
+    ]
     examples = encode([*rows, *names], tokenizer, model.config, with_tags=False)
     numbers = torch.tensor([example["label"] for example in examples])
     return sentence_vectors(model, [example["input_ids"] for example in examples]), numbers

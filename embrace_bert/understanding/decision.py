@@ -1,6 +1,7 @@
 """Step 5: commands, or one reason to do nothing."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from embrace_bert.understanding.parts import Way
 from embrace_bert.understanding.prediction import Why, meaning_of
 from embrace_bert.understanding.scoring import SURE, Score
 from embrace_bert.understanding.slots import as_span
-from embrace_core.rows import Command
+from embrace_core.rows import Command, Span
 
 
 class Weighed(NamedTuple):
@@ -88,11 +89,19 @@ def _commands(request: Candidates, score: float) -> list[Command]:
     """One for each object, and they share the other slots."""
     part, slots = request.part, request.kept_slots
     groups = [[slot for slot in slots if slot is each or slot not in request.objects] for each in request.objects]
+
+    def unsaid() -> list[Span]:
+        at = part.place.end
+        return [
+            {"name": name, "start": at, "end": at, "value": "", "score": score, "resolved": deepcopy(value)}
+            for name, value in request.unsaid.items()
+        ]
+
     return [
         {
             "label": request.reading.label,
             "score": score,
-            "slots": [as_span(slot.moved(part.in_utterance(slot.place), part.utterance)) for slot in group],
+            "slots": [as_span(slot.moved(part.in_utterance(slot.place), part.utterance)) for slot in group] + unsaid(),
         }
         for group in groups or [list(slots)]
     ]

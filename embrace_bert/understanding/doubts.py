@@ -4,7 +4,6 @@ from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks.objection import Declined, Objection, quote
 from embrace_bert.understanding.scoring import Score
 from embrace_bert.understanding.weights import LEFT_OUT, SCOPE, UNEXPLAINED, VALUE
-from embrace_core.catalogue import Listed
 
 _ROLES: dict[str, tuple[Declined, str]] = {
     "time": ("unsure", "seems to say when or for how long, which {intent} cannot hold"),
@@ -29,8 +28,7 @@ def low_score(request: Candidates, score: Score, threshold: float) -> Objection:
         return Objection(declined, doubt.place, f"{quote(text, doubt.place)} {message.format(intent=intent)}.")
     if weakest == VALUE:
         slot = min(request.names, key=lambda each: each.score)
-        listed = request.resolver.catalogue.of(slot.name)
-        name = listed.by_id[str(slot.value)].names[0] if isinstance(listed, Listed) else slot.value
+        name = slot.entry.names[0] if slot.entry else slot.value
         return Objection("unresolved", slot.place, f"{quote(text, slot.place)} may be {name}, but that is not sure.")
     if weakest == LEFT_OUT and (word := request.left_out):
         message = f'{quote(text, word.place)} seems to belong to a value of "{word.name}", and fits none.'

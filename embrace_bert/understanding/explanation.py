@@ -34,7 +34,7 @@ def explain(found: Interpretation, checks: Sequence[Check], threshold: float) ->
             return [f"   {line}" for line in details]
         return [f"   {'the whole' if part == whole else _name(part)}", *(f"     {line}" for line in details)]
 
-    lines = ["1. Parts", *([f'   corrected to "{whole.text}"'] if found.parts.is_corrected else [])]
+    lines = ["1. Parts", *([f'   read as "{whole.text}"'] if found.parts.is_corrected else [])]
     lines += [f"   {' | '.join(map(_name, way))}" for way in found.parts.ways]
     lines += ["   or the whole, as one request" if found.parts.ways else "   one request", "2. Readings"]
     for part, weighed in every.items():
@@ -86,7 +86,7 @@ def _candidates(request: Candidates) -> Iterator[str]:
             if isinstance(slot, ResolvedSlot):
                 meaning = f"{slot.value} {slot.score:.2f}" + (f", ahead of {others}" if others else "")
             else:
-                meaning = f"a tie of {others}" if others else "unresolved"
+                meaning = f"a tie of {others}" if others else "ruled out" if slot.ruled_out else "unresolved"
         again = "" if slot in request.kept_slots else " (said before)"
         yield f"{slot.name} {quote(request.text, slot.place)}: {meaning}{again}"
 

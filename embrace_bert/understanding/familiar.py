@@ -2,9 +2,9 @@
 
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.part import Part
-from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, value_of
-from embrace_core.catalogue import Listed
+from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot, UnresolvedSlot
 from embrace_core.roles import HARMLESS
+from embrace_core.slot_values import Listed
 
 SHORTEST_REMARK = 3  # words
 
@@ -23,7 +23,7 @@ def made_familiar(part: Part, whole: Candidates) -> str:
 
 
 def _names(whole: Candidates) -> list[tuple[Place, str]]:
-    lists = ((slot, whole.knowledge.catalogue.of(slot.name)) for slot in whole.slots if _is_name(slot))
+    lists = ((slot, whole.trained.of(slot.name)) for slot in whole.slots if _is_name(slot))
     return [
         (slot.place, _familiar_name(slot, each)) for slot, each in lists if isinstance(each, Listed) and each.entries
     ]
@@ -35,12 +35,12 @@ def _remarks(whole: Candidates) -> list[Place]:
 
 
 def _is_name(slot: FoundSlot) -> bool:
-    return isinstance(slot, ResolvedSlot) or (not isinstance(slot, FreeSlot) and bool(slot.alternatives))
+    return bool(slot.entry if isinstance(slot, ResolvedSlot) else isinstance(slot, UnresolvedSlot) and slot.tied)
 
 
 def _familiar_name(slot: FoundSlot, listed: Listed) -> str:
     """The entry's own name, or the list's first where that is new or is what was said."""
-    entry = listed.by_id.get(str(value_of(slot)))
+    entry = listed.by_id.get(slot.entry.id) if isinstance(slot, ResolvedSlot) and slot.entry else None
     if entry and entry.names[0].casefold() != slot.words.casefold():
         return entry.names[0]
     return listed.entries[0].names[0]

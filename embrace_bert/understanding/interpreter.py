@@ -8,7 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from embrace_bert.understanding.candidates.candidates import Candidates, find_slots
+from embrace_bert.understanding.candidates.candidates import Candidates
+from embrace_bert.understanding.candidates.finding import find_slots
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.tagging import Retagger
 from embrace_bert.understanding.checks import CHECKS, Check, run_checks
@@ -20,7 +21,10 @@ from embrace_bert.understanding.parts import Parts, meant_part, ways_to_cut
 from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.understanding.readings import Reading
 from embrace_bert.understanding.scoring import SURE, score_of
-from embrace_bert.understanding.slots import as_span
+from embrace_bert.understanding.slots import UnresolvedSlot, as_span
+from embrace_core.rows import Value
+
+PLAUSIBLE_SENSE = 0.1  # as a share of the likeliest one's probability
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,12 @@ class Interpretation:
     def prediction(self, threshold: float) -> Prediction:
         prediction, decision = self.parts.whole.reading.guess.copy(), self.decision(threshold)
         if "slots" in prediction:
-            prediction["slots"] = [
-                as_span(slot) for slot in self.parts.whole.slots if self.parts.meant.holds(slot.place)
-            ]
+            part, slots = self.parts.meant, self.whole.checked.candidates.slots
+            moved = sorted(
+                (slot.moved(part.in_utterance(slot.place), part.utterance) for slot in slots),
+                key=lambda slot: slot.start,
+            )
+            prediction["slots"] = list(map(as_span, moved))
         if isinstance(decision, Act):
             return prediction | {"commands": decision.commands, "declined": None, "why": None}
         return prediction | {"commands": [], "declined": decision.declined, "why": decision.why}
@@ -56,8 +63,9 @@ class Interpreter:
     today: date | None = None
     checks: Sequence[Check] = CHECKS
 
-    def cut(self, reading: Reading) -> Parts:
-        whole = self._candidates(Part.whole(reading.text), reading)
+    def cut(self, reading: Reading, near: Mapping[str, Value]) -> Parts:
+        """`near` has the speaker's attributes."""
+        whole = self._candidates(Part.whole(reading.text), reading, near)
         meant, ways = meant_part(whole), ways_to_cut(whole)
         doubted = [part for way in ways for part in way]
         if not reading.truncated and (meant != whole.part or score_of(whole).probability < SURE):
@@ -68,8 +76,12 @@ class Interpreter:
     def weigh(self, parts: Parts, readings: Mapping[str, Reading]) -> Interpretation:
         """`readings` has one for each of `parts.texts`."""
 
+        # A room that one part names may hold for the next too, so the speaker's must not stand in.
+        said = {slot.name for slot in parts.whole.slots}
+        near = {key: value for key, value in parts.whole.near.items() if key not in said}
+
         def read(part: Part) -> Candidates:
-            return self._candidates(part, readings[part.text], read(part.slip) if part.slip else None)
+            return self._candidates(part, readings[part.text], near, read(part.slip) if part.slip else None)
 
         def weighed(request: Candidates) -> Weighed:
             familiar = readings[parts.familiar[request.part]] if request.part in parts.familiar else None
@@ -78,7 +90,17 @@ class Interpreter:
         found = {part: weighed(read(part)) for part in parts.distinct}
         return Interpretation(parts, found[parts.meant] if parts.is_corrected else weighed(parts.whole), found)
 
-    def _candidates(self, part: Part, reading: Reading, slip: Candidates | None = None) -> Candidates:
-        retagger = Retagger(self.slot_names, self.marked_words, self.resolver, self.today or date.today())
-        slots = find_slots(reading, self.knowledge.facts_of(reading.label), retagger)
-        return Candidates(part, reading, slots, self.knowledge, self.resolver, slip)
+    def _candidates(
+        self, part: Part, reading: Reading, near: Mapping[str, Value], slip: Candidates | None = None
+    ) -> Candidates:
+        """By the likeliest sense that takes what is named: "open" may be said of a blind, and of a valve."""
+        tried, best = [], reading.opinions[0].first
+        for sense in (each.sense for each in reading.opinions if each.first >= PLAUSIBLE_SENSE * best):
+            facts = self.knowledge.facts_of(sense)
+            resolver = self.resolver.using(facts.sense.lists if facts else {})
+            retagger = Retagger(self.slot_names, self.marked_words, resolver, self.today or date.today())
+            slots = find_slots(reading, facts, near, retagger)
+            tried.append(Candidates(part, reading, slots, self.knowledge, resolver, sense, near, slip))
+            if not any(isinstance(slot, UnresolvedSlot) and slot.ruled_out for slot in slots):
+                return tried[-1] if len(tried) == 1 or len(tried[-1].names) > len(tried[0].names) else tried[0]
+        return tried[0]

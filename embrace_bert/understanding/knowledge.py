@@ -8,6 +8,8 @@ from pathlib import Path
 from embrace_bert.understanding.weights import Weights, of_version_1
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import check_version, loading
+from embrace_core.senses import Condition, Sense
+from embrace_core.slot_values import KIND, Listed
 
 FILE = "commands.json"
 VERSION = 2
@@ -15,7 +17,7 @@ VERSION = 2
 
 @dataclass(frozen=True)
 class IntentFacts:
-    """What an intent's training rows show."""
+    """What the training rows show of an intent, or of one of its senses."""
 
     # The most times that each slot occurs in a row, those that every row has, and those that some row has alone.
     slots: dict[str, int]
@@ -35,6 +37,19 @@ class IntentFacts:
     absent_moods: list[str] = field(default_factory=list)
     # The roles that are unexplained elsewhere, and belong to the request here: as a time does, for a booking.
     roles: list[str] = field(default_factory=list)
+    # For each slot, the kinds of entry that its rows name, and the ids of some, whose kinds may be given only later.
+    kinds: dict[str, list[str]] = field(default_factory=dict)
+    named: dict[str, list[str]] = field(default_factory=dict)
+    sense: Sense = field(default_factory=Sense)
+
+    def conditions_on(self, slot: str, listed: Listed) -> list[Condition]:
+        entries = (listed.by_id[key] for key in self.named.get(slot, ()) if key in listed.by_id)
+        kinds = frozenset({*self.kinds.get(slot, ()), *(entry.kind for entry in entries)} - {""})
+        return [*([Condition((KIND,), kinds)] if kinds else []), *self.sense.conditions_on(slot)]
+
+    def has_use_for(self, slot: str, catalogue: Catalogue) -> bool:
+        """Also for a room that its rows never name, if that tells their devices apart."""
+        return slot in self.slots or any(slot in catalogue.narrowers_of(each) for each in self.slots)
 
 
 @dataclass(frozen=True)
@@ -73,5 +88,8 @@ class Knowledge:
             if "scope_offset" in stored:
                 stored["weights"] = of_version_1(stored.pop("scope_offset"))
             catalogue = Catalogue.parse(stored.pop("values"), str(folder / FILE))
-            intents = {name: IntentFacts(**facts) for name, facts in stored.pop("intents").items()}
+            intents = {
+                name: IntentFacts(**facts | {"sense": Sense(**facts.get("sense", {}))})
+                for name, facts in stored.pop("intents").items()
+            }
             return cls(catalogue=catalogue, intents=intents, **stored)

@@ -8,7 +8,7 @@ from embrace_bert.understanding.slots import Place
 
 @dataclass(frozen=True)
 class Part:
-    """`pieces` are in the order in which they are read. There are several only where the speaker corrected something.
+    """`pieces` are in the order in which they are read. There are several only for a correction or a compound.
 
     `lead` is a verb that it borrows from an earlier part, with a space after it. `slip` is what was said before
     the correction.
@@ -31,9 +31,6 @@ class Part:
     def text(self) -> str:
         """What the model reads."""
         return self.lead + " ".join(self.utterance[start:end] for start, end in self.pieces)
-
-    def holds(self, place: Place) -> bool:
-        return any(each.holds(place) for each in self.pieces)
 
     def in_utterance(self, place: Place) -> Place:
         """Where some characters of `text` were said. Those of the lead count as the part's start."""

@@ -9,6 +9,7 @@ from itertools import combinations
 
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.candidates.grouping import repeated
+from embrace_bert.understanding.compounds import with_compounds_apart
 from embrace_bert.understanding.corrections import as_meant, signs_of
 from embrace_bert.understanding.cuts import Cut, find_cuts
 from embrace_bert.understanding.part import Part
@@ -50,7 +51,7 @@ class Parts:
 
 
 def meant_part(whole: Candidates) -> Part:
-    return as_meant(whole, whole.everything)
+    return with_compounds_apart(as_meant(whole, whole.everything), whole.resolver)
 
 
 def ways_to_cut(whole: Candidates) -> tuple[Way, ...]:
@@ -79,7 +80,7 @@ def _between(text: str, cuts: Sequence[Cut]) -> Iterator[Place]:
 
 def _part(whole: Candidates, place: Place) -> Part:
     lead = borrowed_verb(whole, place) if _is_only_an_object(whole, place) else ""
-    return as_meant(whole, place, lead)
+    return with_compounds_apart(as_meant(whole, place, lead), whole.resolver)
 
 
 def borrowed_verb(whole: Candidates, place: Place) -> str:

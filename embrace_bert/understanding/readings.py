@@ -23,6 +23,14 @@ class Scope(NamedTuple):
     nearest_prototype: float  # a cosine
 
 
+class Opinion(NamedTuple):
+    """The probability of one sense of an intent, by each of the two classifiers."""
+
+    sense: str
+    first: float
+    second: float
+
+
 class Tagged(NamedTuple):
     """One text as the tagger saw it. `probabilities` is [units, tags], and `slots` is its own best guess."""
 
@@ -48,6 +56,8 @@ class Reading:
     roles: Roles | None = None
     # The probability of the likeliest intent by the model's other classifier, if it has one.
     second_opinion: float | None = None
+    # The senses of the likeliest intent, the best first. Empty where it has just one.
+    senses: tuple[Opinion, ...] = ()
 
     @property
     def text(self) -> str:
@@ -64,6 +74,10 @@ class Reading:
     @property
     def truncated(self) -> bool:
         return self.guess["truncated"]
+
+    @property
+    def opinions(self) -> tuple[Opinion, ...]:
+        return self.senses or (Opinion(self.label or "", self.confidence, self.second_opinion or self.confidence),)
 
     def is_harmless(self, place: Place) -> bool:
         return any(each.holds(place) for each in self._harmless)

@@ -38,7 +38,8 @@ class Score(NamedTuple):
 def score_of(request: Candidates, familiar: Reading | None = None) -> Score:
     """`familiar` is the same text, in a familiar wording. It may only speak for the intent and the scope."""
     readings = [request.reading, *([familiar] if familiar and familiar.label == request.reading.label else [])]
-    opinions = [(each.confidence, each.second_opinion or each.confidence) for each in readings]
+    fitting = [[one for one in each.opinions if one.sense in request.fitting_senses] for each in readings]
+    opinions = [(sum(one.first for one in each), sum(one.second for one in each)) for each in fitting]
     evidence = {CONFIDENCE: tuple(log_odds(max(each)) for each in zip(*opinions, strict=True))}
     if scopes := [each.scope for each in readings if each.scope]:
         evidence[SCOPE] = (*map(max, zip(*scopes, strict=True)), share_of_names(request))

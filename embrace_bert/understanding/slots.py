@@ -1,9 +1,11 @@
 """A slot that was found in a text. Its type says what became of its words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from embrace_core.rows import Alternative, Span
+from embrace_core.senses import Condition
+from embrace_core.slot_values import Entry
 
 
 class Place(NamedTuple):
@@ -16,6 +18,17 @@ class Place(NamedTuple):
         return self.start <= other.start and other.end <= self.end
 
 
+# What may have been said for a slot, each with its probability.
+Heard = tuple[tuple[str, float], ...]
+
+
+class RuledOut(NamedTuple):
+    """The entry that the words name, and why it cannot be meant."""
+
+    entry: Entry
+    condition: Condition
+
+
 @dataclass(frozen=True)
 class _Found:
     name: str
@@ -23,6 +36,7 @@ class _Found:
     end: int
     words: str
     score: float
+    heard: Heard = field(default=(), compare=False, kw_only=True)
 
     @property
     def place(self) -> Place:
@@ -34,7 +48,7 @@ class _Found:
 
 @dataclass(frozen=True)
 class FreeSlot(_Found):
-    """The catalogue has no values for it, so its words are all there is."""
+    """The catalogue has no values for it, or an open list that lacks it, so its words are all there is."""
 
 
 @dataclass(frozen=True)
@@ -43,13 +57,16 @@ class ResolvedSlot(_Found):
 
     value: str | float
     alternatives: tuple[Alternative, ...] = ()
+    entry: Entry | None = None
 
 
 @dataclass(frozen=True)
 class UnresolvedSlot(_Found):
-    """Its words are near nothing, or equally near all of `alternatives`."""
+    """Its words are near nothing, or equally near all of `alternatives`, whose entries are `tied`."""
 
     alternatives: tuple[Alternative, ...] = ()
+    tied: tuple[Entry, ...] = ()
+    ruled_out: RuledOut | None = None
 
 
 FoundSlot = FreeSlot | ResolvedSlot | UnresolvedSlot

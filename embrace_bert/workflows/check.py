@@ -6,7 +6,7 @@ from dataset_scripts.inspection import Inspection, finding, inspect_rows
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
 from embrace_bert.understanding.candidates.resolver import Resolver
-from embrace_bert.understanding.inspection import sounding_alike, unlisted
+from embrace_bert.understanding.inspection import alike, unlisted, without_values
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import language_of
 from perturbation_aug.noise.presets import POOL_SIZE
@@ -24,8 +24,10 @@ def check(
         language = language_of(language_code or data.language(), (row["text"] for row in islice(data, POOL_SIZE)))
         resolver = Resolver.over(data.values(data).readable_in(language) | given, language)
         examples = {
-            "alike_values": sounding_alike(resolver),
+            "same_values": alike(resolver, by_all_words=True),
+            "alike_values": alike(resolver, by_all_words=False),
             "unlisted_values": unlisted(data.located(), given, resolver),
+            "no_values": without_values(data, resolver.catalogue) if resolver.catalogue else (),
         }
         found["findings"] += [finding(kind, shown) for kind, lines in examples.items() if (shown := list(lines))]
     return found

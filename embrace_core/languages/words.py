@@ -55,6 +55,10 @@ class Words(TypedDict):
     determiners: list[str]
     courtesies: list[str]
     question_words: list[str]
+    # What says that, of several things with one name, not just the nearest is meant.
+    contrasts: list[str]
+    # What may stand between a room and a thing that are written as one word.
+    compound_links: list[str]
     # What Whisper writes when nobody speaks.
     silence: list[str]
     chatter: ChatterWords

@@ -5,12 +5,13 @@ A language's `words.toml` turns its words into symbols, and one grammar over tho
 
 import datetime
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from random import Random
 
 from embrace_core.languages import Language
-from embrace_core.rows import Resolved
+from embrace_core.rows import Resolved, Value
 from embrace_core.typed.symbols import Symbols
 from embrace_core.typed.value_type import ValueType
 
@@ -39,11 +40,17 @@ def types_of(language: Language) -> list[str]:
     return [name for name, value_type in TYPES.items() if value_type.vocabulary in language.words["symbols"]]
 
 
-def read_typed(words: str, type_name: str, language: Language, today: datetime.date) -> Resolved:
-    """The value that `words` stand for, or None."""
+def readings_of(words: str, type_name: str, language: Language, today: datetime.date) -> Iterator[Value]:
+    """The values that `words` may stand for, the plainest first."""
     value_type = TYPES[type_name]
     symbols = _symbols(value_type.vocabulary, language)(words) if len(words) <= LONGEST_VALUE else None
-    return value_type.read(symbols, today) if symbols else None
+    for read in (value_type.read, value_type.read_otherwise):
+        if symbols and read and (value := read(symbols, today)) is not None:
+            yield value
+
+
+def read_typed(words: str, type_name: str, language: Language, today: datetime.date) -> Resolved:
+    return next(readings_of(words, type_name, language, today), None)
 
 
 def is_filler(word: str, type_name: str, language: Language) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from embrace_core.typed.value_type import ValueType
+from embrace_core.typed.value_type import Bounds, ValueType
 
 WEEKDAYS = "MON TUE WED THU FRI SAT SUN".split()
 MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
@@ -94,4 +94,6 @@ def read(symbols: str, today: date) -> str | None:
     return day.isoformat() if day else None
 
 
-TYPE = ValueType(read, "date")
+TYPE = ValueType(
+    read, "date", bounds=Bounds(lambda written: str(date.fromisoformat(written)), "2025-01-01..2025-12-31")
+)

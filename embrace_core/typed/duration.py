@@ -5,7 +5,7 @@ from datetime import date
 from fractions import Fraction
 
 from embrace_core.typed.amounts import as_number, read_amount
-from embrace_core.typed.value_type import ValueType
+from embrace_core.typed.value_type import NUMBERS, ValueType
 
 SECONDS = {"WEEK": 604_800, "DAY": 86_400, "HOUR": 3600, "MINUTE": 60, "SECOND": 1}
 
@@ -35,4 +35,4 @@ def read(symbols: str, today: date) -> float | None:
     return as_number(total) if unit else None
 
 
-TYPE = ValueType(read, "duration", adds_up=True)
+TYPE = ValueType(read, "duration", adds_up=True, bounds=NUMBERS)

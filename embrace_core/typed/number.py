@@ -5,7 +5,7 @@ from datetime import date
 from fractions import Fraction
 
 from embrace_core.typed.amounts import as_number, read_amount
-from embrace_core.typed.value_type import ValueType
+from embrace_core.typed.value_type import NUMBERS, ValueType
 
 
 def read(symbols: str, today: date) -> float | None:
@@ -23,4 +23,4 @@ def read(symbols: str, today: date) -> float | None:
     return as_number(-amount if negative and amount else amount)
 
 
-TYPE = ValueType(read, "number", examples=("{n}", "{m}", "{d}"))
+TYPE = ValueType(read, "number", examples=("{n}", "{m}", "{d}"), bounds=NUMBERS)

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from embrace_core.typed.value_type import ValueType
+from embrace_core.typed.value_type import NUMBERS, ValueType
 
 
 def read(symbols: str, today: date) -> int | None:
@@ -12,4 +12,4 @@ def read(symbols: str, today: date) -> int | None:
     return None
 
 
-TYPE = ValueType(read, "ordinal")
+TYPE = ValueType(read, "ordinal", bounds=NUMBERS)

@@ -1,9 +1,9 @@
 """The time of day, from symbols."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 
-from embrace_core.typed.value_type import ValueType
+from embrace_core.typed.value_type import Bounds, ValueType
 
 _DAY = 24 * 60
 _NAMED = {"NOON": 12 * 60, "MIDNIGHT": 0}
@@ -60,4 +60,12 @@ def read(symbols: str, today: date) -> str | None:
     return f"{hour:02}:{minute:02}"
 
 
-TYPE = ValueType(read, "time")
+def _in_the_afternoon(symbols: str, today: date) -> str | None:
+    return read(f"{symbols} PM", today) if read(symbols, today) and not symbols.startswith("0") else None
+
+
+def _bound(written: str) -> str:
+    return written if written == "24:00" else datetime.strptime(written, "%H:%M").strftime("%H:%M")
+
+
+TYPE = ValueType(read, "time", bounds=Bounds(_bound, "08:00..18:00"), read_otherwise=_in_the_afternoon)

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from embrace_core.catalogue import Typed
 from embrace_core.roles import AMOUNT
+from embrace_core.slot_values import Typed
 from embrace_core.utterance import Slot, Utterance, Word
 from perturbation_aug.wrappings.example import Example, bare
 from perturbation_aug.wrappings.marking import joined, marked, piece

@@ -5,7 +5,6 @@ from random import Random
 
 from rapidfuzz.distance import Levenshtein
 
-from embrace_core.catalogue import Listed
 from embrace_core.languages.phones import features
 from embrace_core.roles import ACTION, THING
 from embrace_core.utterance import Replace, Utterance, Word
@@ -85,7 +84,7 @@ def _foreign_names(usage: Usage, example: Example) -> list[str]:
     """The user's listed things, where no intent that acts on them has this row's verb."""
     if example.verb is None:
         return []
-    listed = [name for name in usage.values if isinstance(usage.catalogue.of(name), Listed)]
+    listed = [name for name in usage.values if usage.is_listed(name)]
     users = (label for label in usage.by_label if bare(example.verb) in usage.counts(label))
     taken = {name for label in users for name in usage.slot_names[label]}
     return [value for name in listed if name not in taken for value in usage.values[name]]
@@ -105,7 +104,8 @@ def other_thing(usage: Usage, example: Example, rng: Random) -> Utterance | None
 def added_thing(usage: Usage, example: Example, rng: Random) -> Utterance | None:
     """After a listed value: "open the kitchen" becomes "open the kitchen hatch"."""
     utterance, things = example.utterance, _unused(phrases_of(usage.language).things, usage.words)
-    listed = [slot for slot in utterance.slots if isinstance(usage.catalogue.of(slot.name), Listed)]
+    listed = [slot for slot in utterance.slots if usage.is_listed(slot.name)]
+    listed = [slot for slot in listed if not usage.catalogue.is_open(slot.name)]
     if not listed or not things:
         return None
     end, thing = rng.choice(listed).end, marked(usage.draw(things, example.label, rng), THING)
@@ -118,7 +118,7 @@ def added_thing(usage: Usage, example: Example, rng: Random) -> Utterance | None
 def other_name(usage: Usage, example: Example, rng: Random) -> Utterance | None:
     """A name that no list has. It stays a slot, as lists change: the tagger marks all of it, and the list judges."""
     utterance, phrases = example.utterance, phrases_of(example.language)
-    listed = [at for at, slot in enumerate(utterance.slots) if isinstance(usage.catalogue.of(slot.name), Listed)]
+    listed = [at for at, slot in enumerate(utterance.slots) if usage.is_listed(slot.name)]
     if not listed or "qualifier" not in phrases.lists:
         return None
     number = rng.choice(listed)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from random import Random
 
-from embrace_core.catalogue import Catalogue, Typed
+from embrace_core.catalogue import Catalogue
 from embrace_core.languages import Language
 from embrace_core.languages.wrapping_words import Frames
 from perturbation_aug.wrappings.example import Example, bare
@@ -97,6 +97,9 @@ class Usage:
             or search(" ".join(bare(word) if word.slot is None else "0" for word in each.utterance.words))
         ]
 
+    def is_listed(self, slot: str) -> bool:
+        return self.catalogue.of(slot) is not None and self.catalogue.type_of(slot) is None
+
     def draw(self, words: Sequence[str], label: str, rng: Random) -> str:
         weights = self._word_weights.get(label, {})
         return rng.choices(words, [weights.get(word, 1) for word in words])[0]
@@ -112,8 +115,8 @@ class Usage:
 
     def takes(self, label: str, frames: Frames) -> bool:
         """Whether these frames would contradict the data, round a row of this intent."""
-        values = map(self.catalogue.of, self.slot_names[label])
-        if any(isinstance(each, Typed) and each.type_name in frames.get("types", ()) for each in values):
+        values = map(self.catalogue.type_of, self.slot_names[label])
+        if any(each and each.type_name in frames.get("types", ()) for each in values):
             return True
         if frames["role"] == "time" and label in self._telling:
             return True

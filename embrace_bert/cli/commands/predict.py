@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
+from dataset_scripts.contexts import read_context
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_values, new_command
@@ -34,6 +35,9 @@ def add_to(commands: Commands) -> ArgumentParser:
         metavar="P",
         help="below this, decline and give no label (default: decline below the stored threshold)",
     )
+    command.add_argument(
+        "--context", metavar="JSON", help='for rows that have none, as in {"near": {"area": "kitchen"}}'
+    )
     add_reading(command)
     add_values(command, now=True)
     return command
@@ -46,11 +50,13 @@ def run(
     as_json: bool = False,
     explain: bool = False,
     values: str | None = None,
+    context: str | None = None,
     **settings: Json,
 ) -> None:
     from embrace_bert.cli.pipes import arriving_rows
     from embrace_bert.inference.loading import load
 
+    given = None if context is None else read_context(context)
     groups: Iterable[Iterable[Row]]
     if data is None:
         groups = [checked(((f"text {number}", text) for number, text in enumerate(texts, 1)), ReadOptions())]
@@ -67,7 +73,8 @@ def run(
     if explain:
         predictor = predictor.with_explanation()
     for group in groups:
-        for prediction in predictor.stream(group):
+        heard = (row if given is None or row.get("context") else row | {"context": given} for row in group)
+        for prediction in predictor.stream(heard):
             print(json.dumps(prediction, default=str) if as_json else as_line(prediction))
             if explain and not as_json:
                 print(*(f"  {_one_line(line)}" for line in prediction["explanation"]), "", sep="\n")

@@ -1,15 +1,15 @@
 """A part with its slots resolved: all that a check may look at."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from embrace_bert.models.spans import tidy
 from embrace_bert.understanding.candidates import grouping
-from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses
+from embrace_bert.understanding.candidates.finding import is_own
+from embrace_bert.understanding.candidates.narrowing import entry_called
 from embrace_bert.understanding.candidates.resolver import Resolver
-from embrace_bert.understanding.candidates.tagging import Retagger
 from embrace_bert.understanding.cuts import Cut, find_cuts
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.part import Part
@@ -17,7 +17,10 @@ from embrace_bert.understanding.readings import Reading
 from embrace_bert.understanding.roles import Doubt
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, UnresolvedSlot
 from embrace_bert.understanding.wording import Wording
+from embrace_core.catalogue import Catalogue
 from embrace_core.languages import Language
+from embrace_core.rows import Json, Value
+from embrace_core.senses import Sense
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Candidates:
     slots: tuple[FoundSlot, ...]
     knowledge: Knowledge
     resolver: Resolver
+    sense: str
+    near: Mapping[str, Value]
     slip: "Candidates | None" = None
 
     @property
@@ -46,7 +51,36 @@ class Candidates:
     @property
     def facts(self) -> IntentFacts | None:
         """What the likeliest intent's training rows show. None for a checkpoint of version 1."""
-        return self.knowledge.facts_of(self.reading.label)
+        return self.knowledge.facts_of(self.sense)
+
+    @property
+    def trained(self) -> Catalogue:
+        """The values that this sense was trained on."""
+        return self.knowledge.catalogue.using(self.facts.sense.lists if self.facts else {})
+
+    @cached_property
+    def fitting_senses(self) -> set[str]:
+        """Those that give this very command, and those that cannot be meant, as they take no such entries."""
+        said, own = {slot.name for slot in self.slots}, self.facts
+
+        def fits(facts: IntentFacts | None) -> bool:
+            if facts is None or own is None or facts.sense.does_as(own.sense, said):
+                return True
+            entries = [(slot.name, slot.entry) for slot in self.names if slot.entry]
+            return not all(each.holds(entry) for name, entry in entries for each in facts.sense.conditions_on(name))
+
+        return {each.sense for each in self.reading.opinions if fits(self.knowledge.facts_of(each.sense))}
+
+    @cached_property
+    def unsaid(self) -> dict[str, Json]:
+        """The slots that no words stand for, with their values."""
+        sense, found = self.facts.sense if self.facts else Sense(), {}
+        for slot, key in sense.from_near.items():
+            if key in self.near:
+                entry = entry_called(slot, self.near[key], self.resolver)
+                found[slot] = entry.value if entry else self.near[key]
+        said = {slot.name for slot in self.slots}
+        return {slot: value for slot, value in {**found, **sense.fixed}.items() if slot not in said}
 
     @cached_property
     def wording(self) -> Wording:
@@ -55,12 +89,13 @@ class Candidates:
     @cached_property
     def names(self) -> list[ResolvedSlot]:
         """The slots that are an entry of a list."""
-        return [slot for slot in self.slots if isinstance(slot, ResolvedSlot) and self.resolver.index_of(slot.name)]
+        return [slot for slot in self.slots if isinstance(slot, ResolvedSlot) and slot.entry]
 
     @cached_property
     def doubt(self) -> Doubt | None:
         """The words of a value are for its list or its type to judge, if the intent has a use for it."""
-        judged = [slot.place for slot in self.slots if not isinstance(slot, FreeSlot) and _is_own(slot, self.facts)]
+        valued = [slot for slot in self.slots if not isinstance(slot, FreeSlot)]
+        judged = [slot.place for slot in valued if is_own(slot, self.facts, self.resolver.catalogue)]
         return self.reading.roles.doubt(judged, self.facts.roles if self.facts else ()) if self.reading.roles else None
 
     @cached_property
@@ -68,7 +103,7 @@ class Candidates:
         """The word that the tagger most wants in a slot with values, and that is in none: "Smith", after "John"."""
         small, found = self.language.words["function_words"], []
         for slot in self.reading.tagged[0].slots if self.reading.tagged else ():
-            if self.resolver.catalogue.of(slot.name) and _is_own(slot, self.facts):
+            if self.resolver.catalogue.of(slot.name) and is_own(slot, self.facts, self.resolver.catalogue):
                 words = (word for word in re.finditer(r"\w+", slot.words) if word[0].lower() not in small)
                 places = (Place(slot.start + word.start(), slot.start + word.end()) for word in words)
                 free = (place for place in places if not any(each.place.holds(place) for each in self.slots))
@@ -94,7 +129,7 @@ class Candidates:
     @cached_property
     def objects(self) -> tuple[FoundSlot, ...]:
         """The lamp and the fan in "turn off the lamp and the fan", each of which gets a command. Mostly none."""
-        return grouping.listed_objects(self.text, self.kept_slots, self.facts, self.language)
+        return grouping.listed_objects(self.text, self.kept_slots, self.facts, self.language, self.trained)
 
     @cached_property
     def cuts(self) -> list[Cut]:
@@ -107,28 +142,3 @@ class Candidates:
     def _parts_off_a_remark(self, cut: Cut) -> bool:
         sides = (tidy(self.text, 0, cut.start), tidy(self.text, cut.end, len(self.text)))
         return any(side and self.reading.is_harmless(Place(*side)) for side in sides)
-
-
-def _is_own(slot: FoundSlot, facts: IntentFacts | None) -> bool:
-    return facts is None or slot.name in facts.slots
-
-
-def _to_the_point(slots: Sequence[FoundSlot], reading: Reading, facts: IntentFacts | None) -> list[FoundSlot]:
-    """Without words that neither are a value nor have a use, and values in harmless remarks.
-
-    Their roles still count.
-    """
-    if reading.roles is None and facts and facts.needs_a_slot:
-        return list(slots)
-    useful = [slot for slot in slots if not isinstance(slot, UnresolvedSlot) or _is_own(slot, facts)]
-    return [slot for slot in useful if isinstance(slot, FreeSlot) or not reading.is_harmless(slot.place)]
-
-
-def find_slots(reading: Reading, facts: IntentFacts | None, retagger: Retagger) -> tuple[FoundSlot, ...]:
-    """The slots on which the tagger, the catalogue and the recogniser's hypotheses agree most."""
-    if not reading.tagged:
-        return ()
-    if not any(map(retagger.resolver.catalogue.of, retagger.slot_names)):
-        return reading.tagged[0].slots
-    taggings = [retagger(tagged, facts) for tagged in reading.tagged]
-    return tuple(_to_the_point(best_of_hypotheses(taggings, retagger.resolver), reading, facts))

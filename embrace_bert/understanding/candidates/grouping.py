@@ -7,6 +7,7 @@ from itertools import pairwise
 from embrace_bert.understanding.cuts import are_joined, has_conjunction
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, ResolvedSlot, value_of
+from embrace_core.catalogue import Catalogue
 from embrace_core.languages import Language
 
 
@@ -29,15 +30,18 @@ def each_value_once(slots: Sequence[FoundSlot], facts: IntentFacts | None) -> tu
 
 
 def listed_objects(
-    text: str, slots: Sequence[FoundSlot], facts: IntentFacts | None, language: Language
+    text: str, slots: Sequence[FoundSlot], facts: IntentFacts | None, language: Language, trained: Catalogue
 ) -> tuple[FoundSlot, ...]:
-    """The repeated slot must be what the intent acts on: "a latte with milk and cream" is not two lattes."""
+    """The repeated slot must be what the intent acts on: "a latte with milk and cream" is not two lattes.
+
+    The items of a list that was open in training always are, as the model learnt where one ends.
+    """
     groups = repeated(slots, facts)
     if facts is None or len(groups) != 1:
         return ()
     ((name, items),) = groups.items()
     is_the_object = name in facts.lone_slots if facts.lone_slots else facts.required_slots == [name]
-    if not is_the_object or isinstance(items[0], FreeSlot):
+    if not trained.is_open(name) and (not is_the_object or any(isinstance(each, FreeSlot) for each in items)):
         return ()
     if not all(are_joined(text, left, right, language) for left, right in pairwise(items)):
         return ()

@@ -22,7 +22,7 @@ def _meaning(tagging: Tagging) -> list[tuple[str, object]]:
 def _is_settled(slot: FoundSlot, resolver: Resolver) -> bool:
     """A typed value that could be read, or words that spell a whole name."""
     index = resolver.index_of(slot.name)
-    return isinstance(slot, ResolvedSlot) and (index is None or index.has_name(slot.words))
+    return isinstance(slot, ResolvedSlot) and (index is None or slot.entry is None or index.has_name(slot.words))
 
 
 def _is_piece(slot: FoundSlot, first: Tagging, chosen: Sequence[FoundSlot]) -> bool:
@@ -74,5 +74,5 @@ def _pooled(
         theirs = [each for each in tagging.slots if each.name == slot.name]
         if len(theirs) == len(namesakes):
             heard.update({theirs[namesakes.index(slot)].words: RANK_SHARE**rank})
-    found = resolver.look_up(slot.name, {words: share / heard.total() for words, share in heard.items()})
+    found = resolver.look_up(slot.name, tuple((words, share / heard.total()) for words, share in heard.items()))
     return found.as_slot(slot.name, text, slot.place, slot.score)

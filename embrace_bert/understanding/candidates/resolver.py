@@ -8,17 +8,20 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from embrace_bert.understanding.candidates.lists import Match, NameIndex
-from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot, UnresolvedSlot
-from embrace_core.catalogue import RECENT_LISTS, Catalogue, Typed, key_for
+from embrace_bert.understanding.candidates.lists import SHORTLIST, Match, NameIndex
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Heard, Place, ResolvedSlot, RuledOut, UnresolvedSlot
+from embrace_core.catalogue import RECENT_LISTS, Catalogue, key_for, under_other_keys
 from embrace_core.languages import Language
 from embrace_core.rows import Alternative, Resolved
+from embrace_core.senses import Condition
+from embrace_core.slot_values import Entry, Listed, Typed
 from embrace_core.typed import is_filler, read_typed
 
 MOST_ALTERNATIVES = 5
 TIE, CLOSE = 0.6, 0.05  # as shares of the likeliest entry's probability
 # Of its odds, what an entry keeps that only sounds near to a hypothesis: with several, one mostly has the true name.
 NEAR_AMONG_SEVERAL = 0.4
+NONE_OF_AN_OPEN_LIST = 50  # its odds, where they are 1 for another list: most of what is said there is not on it
 # How much words speak for being a slot at all: in nats, beside the tagger's log probabilities. Tuned on the barista
 # dev rows. A name counts by its length, from the similarity on that chance alone reaches in such a list.
 EVIDENCE_PER_PHONE = 1.1
@@ -31,19 +34,32 @@ _index = lru_cache(maxsize=RECENT_LISTS)(NameIndex)
 
 
 class Resolution(NamedTuple):
-    """Only a list gives a `probability`. With `is_exact`, the words spell a name or a part of one."""
+    """Only a list gives a `probability`. With `is_exact`, the words spell a name or a part of one.
+
+    `unbounded` is a typed value, also where it is out of bounds. `is_free` is for words that an open list lacks.
+    """
 
     value: Resolved
     evidence: float
     probability: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     is_exact: bool = False
+    entry: Entry | None = None
+    tied: tuple[Entry, ...] = ()
+    ruled_out: RuledOut | None = None
+    heard: Heard = ()
+    unbounded: Resolved = None
+    is_free: bool = False
 
     def as_slot(self, name: str, text: str, place: Place, tagger_score: float) -> FoundSlot:
         words, score = text[place.start : place.end], tagger_score if self.probability is None else self.probability
+        if self.is_free:
+            return FreeSlot(name, *place, words, score)
         if self.value is None:
-            return UnresolvedSlot(name, *place, words, score, self.alternatives)
-        return ResolvedSlot(name, *place, words, score, self.value, self.alternatives)
+            return UnresolvedSlot(
+                name, *place, words, score, self.alternatives, self.tied, self.ruled_out, heard=self.heard
+            )
+        return ResolvedSlot(name, *place, words, score, self.value, self.alternatives, self.entry, heard=self.heard)
 
 
 def _evidence(match: Match) -> float:
@@ -55,17 +71,36 @@ def _evidence(match: Match) -> float:
     return max(evidence / 2 if form.is_part else evidence, UNRESOLVED_EVIDENCE)
 
 
-def _likeliest(odds: Counter[str], matches: Sequence[Match]) -> Resolution:
-    """ "None of these" has the odds 1, and competes with the entries that are near each other, taken together."""
-    ranked = sorted(odds.items(), key=lambda entry: (-entry[1], entry[0]))
-    tied = [key for key, each in ranked if each >= TIE * ranked[0][1]]
-    if sum(odds[key] for key in tied) <= 1:
-        return Resolution(None, UNRESOLVED_EVIDENCE)
-    total, best = 1 + odds.total(), next(match for match in matches if match.key == tied[0])
-    close = [Alternative(resolved=key, score=each / total) for key, each in ranked if each >= CLOSE * ranked[0][1]]
-    value, others = (None, close[: len(tied)]) if tied[1:] else (best.key, close[1:])
-    is_exact = not best.likeness.other_letters
-    return Resolution(value, _evidence(best), close[0]["score"], tuple(others[:MOST_ALTERNATIVES]), is_exact)
+def _odds(index: NameIndex, heard: Heard, conditions: Sequence[Condition]) -> tuple[Counter[int], dict[int, Match]]:
+    """For each entry by its number: its odds over all that was heard, and its likeliest form."""
+    odds, best = Counter[int](), dict[int, Match]()
+    for words, probability in heard:
+        own: dict[int, Match] = {}
+        for match in index.matches(words):
+            numbers = index.attributes.meeting(conditions, match.entries) if conditions else match.entries
+            own = dict.fromkeys(numbers[:SHORTLIST], match) | own
+        for number, match in own.items():
+            share = NEAR_AMONG_SEVERAL if match.likeness.other_sound and len(heard) > 1 else 1
+            odds[number] += probability * share * math.exp(match.log_odds)  # type: ignore[assignment]
+        best = own | best
+    return odds, best
+
+
+def _likeliest(listed: Listed, odds: Counter[int], best: Mapping[int, Match]) -> Resolution:
+    """ "None of these" competes with the entries that are near each other, taken together."""
+    entries, none = listed.entries, NONE_OF_AN_OPEN_LIST if listed.is_open else 1
+    ranked = sorted(odds.items(), key=lambda each: (-each[1], entries[each[0]].id))
+    tied = [number for number, each in ranked if each >= TIE * ranked[0][1]]
+    is_spelt = bool(tied) and not best[tied[0]].likeness.other_letters
+    if sum(odds[number] for number in tied) <= none and not (listed.is_open and is_spelt):
+        return Resolution(None, 0 if listed.is_open else UNRESOLVED_EVIDENCE, is_free=listed.is_open)
+    total, evidence = 1 + odds.total(), _evidence(best[tied[0]])
+    near = [(entries[number], each) for number, each in ranked[: MOST_ALTERNATIVES + 1] if each >= CLOSE * ranked[0][1]]
+    close = tuple(Alternative(resolved=entry.value, score=each / total) for entry, each in near)
+    if tied[1:]:
+        shown = tuple(entries[number] for number in tied[:MOST_ALTERNATIVES])
+        return Resolution(None, evidence, close[0]["score"], close[: len(shown)], is_spelt, tied=shown)
+    return Resolution(entries[tied[0]].value, evidence, close[0]["score"], close[1:], is_spelt, entries[tied[0]])
 
 
 @dataclass(frozen=True)
@@ -90,22 +125,34 @@ class Resolver:
     def index_of(self, slot: str) -> NameIndex | None:
         return self.indexes.get(key_for(slot, self.catalogue.slots) or "")
 
-    def resolve(self, slot: str, words: str, today: date) -> Resolution:
-        values = self.catalogue.of(slot)
-        if not isinstance(values, Typed):
-            return self.look_up(slot, {words: 1.0})
-        if (value := read_typed(words, values.type_name, self.language, today)) is None:
-            return Resolution(None, UNRESOLVED_EVIDENCE)
-        counted = [word for word in words.split() if not is_filler(word, values.type_name, self.language)]
-        return Resolution(value, TYPED_EVIDENCE + TYPED_EVIDENCE_PER_WORD * len(counted))
+    def using(self, keys: Mapping[str, str]) -> "Resolver":
+        """With these slots taking the values under those keys."""
+        return (
+            Resolver(self.catalogue.using(keys), self.language, under_other_keys(self.indexes, keys)) if keys else self
+        )
 
-    def look_up(self, slot: str, heard: Mapping[str, float]) -> Resolution:
-        """`heard` has what may have been said for a listed slot, each with its probability."""
-        index, odds, matches = self.index_of(slot), Counter[str](), list[Match]()
-        for words, probability in heard.items() if index else ():
-            found = index.matches(words) if index else []
-            for match in found:
-                share = NEAR_AMONG_SEVERAL if match.likeness.other_sound and len(heard) > 1 else 1
-                odds.update({match.key: probability * share * math.exp(match.log_odds)})
-            matches += found
-        return _likeliest(odds, matches)
+    def resolve(self, slot: str, words: str, today: date) -> Resolution:
+        """Where a list stands beside a type, a whole name goes first."""
+        typed, index = self.catalogue.type_of(slot), self.index_of(slot)
+        is_name = typed is None or (index is not None and index.has_name(words))
+        if typed is None or is_name or (read := read_typed(words, typed.type_name, self.language, today)) is None:
+            return self.look_up(slot, ((words, 1.0),))
+        counted = [word for word in words.split() if not is_filler(word, typed.type_name, self.language)]
+        evidence = TYPED_EVIDENCE + TYPED_EVIDENCE_PER_WORD * len(counted)
+        value = read if typed == Typed(typed.type_name) else typed.read(words, self.language, today)
+        return Resolution(value, evidence, unbounded=read)
+
+    def look_up(self, slot: str, heard: Heard, conditions: Sequence[Condition] = ()) -> Resolution:
+        """Where the conditions rule out the likeliest entry, a less likely one does not take its place."""
+        if (index := self.index_of(slot)) is None:
+            return Resolution(None, UNRESOLVED_EVIDENCE)
+        odds, best = _odds(index, heard, ())
+        found = _likeliest(index.listed, odds, best)
+        if conditions and (named := found.entry or next(iter(found.tied), None)):
+            left, best = _odds(index, heard, conditions)
+            if max(left.values(), default=0) >= TIE * max(odds.values()):
+                found = _likeliest(index.listed, left, best)
+            else:
+                failed = next(each for each in conditions if not each.holds(named))
+                found = Resolution(None, found.evidence, ruled_out=RuledOut(named, failed))
+        return found._replace(heard=heard)

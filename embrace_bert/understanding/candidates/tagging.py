@@ -17,14 +17,15 @@ from embrace_bert.models.spans import tidy
 from embrace_bert.understanding.candidates.lists import NameIndex
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.stretches import MOST_UNITS, Stretch, StretchScores
+from embrace_bert.understanding.cuts import find_cuts
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.readings import Tagged
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
-from embrace_core.catalogue import Typed
 from embrace_core.typed import TYPES
 
 # How many stretches are looked up for each slot, and how far behind the tagger's choice they may be.
 MOST_TRIED, MOST_TRIED_IN_LONG_LIST, FURTHEST_BEHIND = 16, 5, 11.0
+SURE_OF_FREE_TEXT = 0.9
 
 
 class Tagging(NamedTuple):
@@ -55,10 +56,12 @@ class Retagger:
         if not tagged.units:
             return Tagging(tagged.text, (), 0.0)
         scores = StretchScores(tagged, self.resolver.language)
+        whole = [slot for slot in tagged.slots if self._stays_whole(slot, scores, facts)]
         ending: dict[int, list[_Option]] = defaultdict(list)
         for number in range(len(self.slot_names)):
             for option in self._options(scores, number, facts):
-                ending[option.stop].append(option)
+                if not any(_is_inside(option.slot, each) for each in whole):
+                    ending[option.stop].append(option)
         best: list[tuple[float, tuple[_Option, ...]]] = [(0.0, ())]
         for stop in range(1, len(tagged.units) + 1):
             paths = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
@@ -66,6 +69,20 @@ class Retagger:
         gain, chosen = best[-1]
         slots = self._joined(tagged.text, [option.slot for option in chosen], facts)
         return Tagging(tagged.text, slots, gain + scores.without_slots, tagged.slots)
+
+    def _stays_whole(self, slot: FreeSlot, scores: StretchScores, facts: IntentFacts | None) -> bool:
+        """Free text, such as a title, may hold a name. But "milk and eggs" is two things, if its list has both."""
+        catalogue, index = self.resolver.catalogue, self.resolver.index_of(slot.name)
+        if index and catalogue.is_open(slot.name):
+            cuts = find_cuts(slot.words, (), self.resolver.language)
+            pieces = zip([0, *(cut.end for cut in cuts)], [*(cut.start for cut in cuts), None], strict=True)
+            words = [slot.words[start:end] for start, end in pieces]
+            small = self.resolver.language.words["determiners"]
+            bare = [each.partition(" ")[2] if each.partition(" ")[0].lower() in small else each for each in words]
+            return not all(map(index.has_name, bare))
+        is_free = catalogue.of(slot.name) is None or (facts is not None and slot.name in facts.free_slots)
+        number = self.slot_names.index(slot.name)
+        return is_free and scores.least_probability(number, *scores.units_of(slot)) >= SURE_OF_FREE_TEXT
 
     def _joined(self, text: str, slots: list[FoundSlot], facts: IntentFacts | None) -> tuple[FoundSlot, ...]:
         kept: list[FoundSlot] = []
@@ -80,42 +97,44 @@ class Retagger:
         """Each half of "1 hour 20 minutes" is a duration, and each of "water heater" may be near some name."""
         if left.name != right.name or isinstance(left, FreeSlot) or not text[left.end : right.start].isspace():
             return None
-        values, index = self.resolver.catalogue.of(left.name), self.resolver.index_of(left.name)
+        typed, index = self.resolver.catalogue.type_of(left.name), self.resolver.index_of(left.name)
         found = self.resolver.resolve(left.name, text[left.start : right.end], self.today)
-        if index:
+        if index and not typed:
             is_single = facts is not None and facts.slots.get(left.name) == 1
             is_one = is_single and not (index.has_name(left.words) and index.has_name(right.words))
         else:
-            is_one = isinstance(values, Typed) and TYPES[values.type_name].adds_up and found.value is not None
+            is_one = typed is not None and TYPES[typed.type_name].adds_up and found.unbounded is not None
         return found.as_slot(left.name, text, Place(left.start, right.end), right.score) if is_one else None
 
     def _options(self, scores: StretchScores, number: int, facts: IntentFacts | None) -> Iterator[_Option]:
         tagged, name = scores.tagged, self.slot_names[number]
         own = {scores.units_of(slot): slot for slot in tagged.slots if slot.name == name}
-        if not own and facts and name not in facts.slots:
+        if not own and facts and not facts.has_use_for(name, self.resolver.catalogue):
             return
         values = None if facts and name in facts.free_slots else self.resolver.catalogue.of(name)
         if values is None:
             # With nothing to check it against, such a slot stands unless a value needs its words.
             yield from (_Option(*each, max(scores.gain(number, *each), 0.01), slot) for each, slot in own.items())
             return
-        is_typed = isinstance(values, Typed)
-        completed = dict(self._completed(scores, number, own)) if is_typed else {}
-        for first, stop in dict.fromkeys(
-            [*own, *completed, *_worth_trying(scores, number, self.resolver.index_of(name))]
-        ):
+        is_typed = self.resolver.catalogue.type_of(name) is not None
+        index = self.resolver.index_of(name)
+        unnamed = [each for each, slot in own.items() if not (index and index.has_name(slot.words))]
+        completed = dict(self._completed(scores, number, unnamed)) if is_typed else {}
+        for first, stop in dict.fromkeys([*own, *completed, *_worth_trying(scores, number, index)]):
             span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
             if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
                 continue
             words = tagged.text[span[0] : span[1]]
             found = self.resolver.resolve(name, words, self.today)
             is_small_word = words.lower() in self.resolver.language.words["function_words"]
-            if is_small_word and not (found.value is not None and (is_typed or found.is_exact)):
+            if is_small_word and found.unbounded is None and not (found.entry and found.is_exact):
                 continue  # "my" is no misheard "mom"
-            if found.value is not None or found.alternatives or (first, stop) in own:
+            if is_typed and found.entry and own and not any(first < end and start < stop for start, end in own):
+                continue  # in "increase it by 20", the word is no second value
+            if found.unbounded is not None or found.entry or found.tied or (first, stop) in own:
                 slot = found.as_slot(name, tagged.text, Place(*span), scores.least_probability(number, first, stop))
                 gain = completed.get((first, stop)) or scores.gain(number, first, stop)
-                yield _Option(first, stop, gain + found.evidence, slot)
+                yield _Option(first, stop, max(gain, 0.01) if found.is_free else gain + found.evidence, slot)
 
     def _completed(
         self, scores: StretchScores, number: int, own: Collection[Stretch]
@@ -131,9 +150,16 @@ class Retagger:
                 words = text[units[first].start : units[end - 1].end]
                 if (later and units[end - 1].end > later[0]) or (end > stop and words[-1] in ",;!?"):
                     break
-                if (value := self.resolver.resolve(name, words, self.today).value) is not None and value not in values:
+                if (
+                    value := self.resolver.resolve(name, words, self.today).unbounded
+                ) is not None and value not in values:
                     values.add(value)
                     yield (first, end), scores.gain(number, first, stop)
+
+
+def _is_inside(slot: FoundSlot, other: FreeSlot) -> bool:
+    words = other.words[: slot.start - other.start] + other.words[slot.end - other.start :]
+    return other.place.holds(slot.place) and any(map(str.isalnum, words))
 
 
 def _worth_trying(scores: StretchScores, number: int, index: NameIndex | None) -> list[Stretch]:

@@ -30,11 +30,13 @@ CHECKS = (
     _named("slip"),
     _named("no_verb"),
     _named("tie"),
+    _named("ruled_out"),
     _named("unknown_value"),
     _named("missing_slot"),
     _named("foreign_slot"),
     _named("repeated_slot"),
     _named("several"),
+    _named("speaker"),
 )
 
 
