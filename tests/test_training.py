@@ -35,10 +35,12 @@ def test_the_task_follows_from_the_data_and_is_learnt(joint, tagger):
     assert type(AutoModel.from_pretrained(tagger)).__name__ == "SlotTaggerForTokenClassification"
 
 
-def test_noise_in_training_helps_on_noise_that_is_new(joint, encoder, tmp_path):
-    train(ROWS + ASKED, tmp_path / "plain", encoder=encoder, steps=STEPS, learning_rate=4e-3, noise="none", seed=SEED)
+def test_noise_in_training_helps_on_noise_that_is_new(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(curriculum, "WRAPPED_ROWS", 0)  # they would take most of so short a run
+    for noise in ("none", "voice"):
+        train(ROWS + ASKED, tmp_path / noise, encoder=encoder, steps=STEPS, learning_rate=4e-3, noise=noise, seed=SEED)
     rows = list(augment(ROWS, "voice", copies=10, seed=SEED + 1))
-    plain, noisy = (score(rows, load(folder).predict(rows)) for folder in (tmp_path / "plain", joint))
+    plain, noisy = (score(rows, load(tmp_path / noise).predict(rows)) for noise in ("none", "voice"))
     assert noisy["slot_f1"] > plain["slot_f1"] + 0.04
 
 

@@ -1,10 +1,12 @@
 """Wrappings give each added word its role, keep the slots, and never contradict the user's rows."""
 
+import os
 import re
 from collections import Counter
 from random import Random
 
 import pytest
+from conftest import ROOT, python
 
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import ENGLISH, get_language
@@ -61,6 +63,16 @@ def english():
 
 def test_english_teaches_every_role(english):
     assert {role for *_, roles in english for role in roles} == {*UNEXPLAINED, *EXPLAINED} - {"request"}
+
+
+def test_one_seed_gives_the_same_wrappings_in_every_process():
+    code = (
+        "import tiny, test_wrappings as t; from collections import defaultdict; rows = defaultdict(list)\n"
+        "for row in tiny.ROWS: rows[row['label']].append(row['text'])\n"
+        "print(list(t.wrapped(rows, count=600)))"
+    )
+    environments = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
+    assert len({python("-c", code, cwd=ROOT / "tests", env=each) for each in environments}) == 1
 
 
 def test_a_slot_keeps_its_value_in_every_kind_but_one(english):

@@ -70,7 +70,8 @@ class Usage:
 
     def _counts(self, label: str) -> Counter[str]:
         """In how many of the intent's rows each word stands outside the slots."""
-        return Counter(word for each in self.by_label[label] for word in set(map(bare, each.utterance.context_words)))
+        rows = (dict.fromkeys(map(bare, each.utterance.context_words)) for each in self.by_label[label])
+        return Counter(word for words in rows for word in words)
 
     def _related(self, label: str) -> list[str]:
         """The intents that act on the same things, by a slot or by a usual word. It is among them."""
