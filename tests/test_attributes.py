@@ -89,6 +89,7 @@ def test_an_attribute_matches_however_its_accents_are_stored():
 def test_thousands_may_share_a_name():
     lamps = {f"lamp.{at}": {"names": ["lamp", f"unit {at}"], "room": f"r{at}"} for at in range(3000)}
     assert done("turn on the lamp", {"room": "r2999"}, {"device": lamps}) == "on device=lamp.2999"
+    assert done("turn on the lamp", None, {"device": lamps}) == "tie"
 
 
 def test_an_intent_takes_the_kinds_that_its_rows_name_beyond_doubt():

@@ -22,6 +22,7 @@ FEATURES_PER_PHONE = 3
 MOST_SURPRISE = 20
 NATS_PER_PHONE = 2.0  # of a word that no name on the list has
 MISHEARD = 0.4
+LEAST_FOR_A_WHOLE_NAME = 2.0  # as log odds: the fit has seen no list in which thousands share one
 LONGEST = 14  # phones, from which a name is no less likely to be hit by chance
 
 
@@ -54,7 +55,8 @@ def log_odds_of(pairs: Sequence[Likeness]) -> list[float]:
     """A weighted sum, less a few soft penalties that each weigh all the features: a short name forgives less."""
     weights = _weights()
     sums = np.array(pairs).reshape(-1, len(Likeness._fields)) @ weights
-    return (sums[:, 0] - np.logaddexp(0, -sums[:, 1:]).sum(1)).tolist()
+    floors = [-np.inf if each.other_sound or each.is_part else LEAST_FOR_A_WHOLE_NAME for each in pairs]
+    return np.maximum(sums[:, 0] - np.logaddexp(0, -sums[:, 1:]).sum(1), floors).tolist()
 
 
 @cache

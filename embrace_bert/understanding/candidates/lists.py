@@ -66,7 +66,7 @@ class NameIndex:
         counts = Counter({word: len(set(numbers)) for word, numbers in holders.items()})
         self.vocabulary = Vocabulary(counts, len(listed.entries) or 1)
         self._search = SoundSearch([form.phones for form in self._forms] if self.is_long else [])
-        self._featured = [] if self.is_long else [features(form.phones) for form in self._forms]
+        self._featured = [features(form.phones) for form in self._forms]
         self.matches = lru_cache(maxsize=2000)(self._matches)
 
     def homophones(self) -> list[list[Entry]]:
@@ -97,7 +97,7 @@ class NameIndex:
             return
         sounds = cdist(
             [features(form.phones) for form in heard],
-            [features(self._forms[at].phones) if self.is_long else self._featured[at] for at in places],
+            [self._featured[at] for at in places],
             scorer=Levenshtein.normalized_similarity,
         )
         top, nearest = sounds.max(0), sounds.argmax(0).tolist()

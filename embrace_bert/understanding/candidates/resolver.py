@@ -22,6 +22,7 @@ TIE, CLOSE = 0.6, 0.05  # as shares of the likeliest entry's probability
 # Of its odds, what an entry keeps that only sounds near to a hypothesis: with several, one mostly has the true name.
 NEAR_AMONG_SEVERAL = 0.4
 NONE_OF_AN_OPEN_LIST = 50  # its odds, where they are 1 for another list: most of what is said there is not on it
+NEGLIGIBLE = -7.0  # log odds
 # How much words speak for being a slot at all: in nats, beside the tagger's log probabilities. Tuned on the barista
 # dev rows. A name counts by its length, from the similarity on that chance alone reaches in such a list.
 EVIDENCE_PER_PHONE = 1.1
@@ -75,27 +76,32 @@ def _odds(index: NameIndex, heard: Heard, conditions: Sequence[Condition]) -> tu
     """For each entry by its number: its odds over all that was heard, and its likeliest form."""
     odds, best = Counter[int](), dict[int, Match]()
     for words, probability in heard:
-        own: dict[int, Match] = {}
+        seen: set[int] = set()
         for match in index.matches(words):
+            if len(seen) >= SHORTLIST and match.log_odds < NEGLIGIBLE:
+                break
             numbers = index.attributes.meeting(conditions, match.entries) if conditions else match.entries
-            own = dict.fromkeys(numbers[:SHORTLIST], match) | own
-        for number, match in own.items():
             share = NEAR_AMONG_SEVERAL if match.likeness.other_sound and len(heard) > 1 else 1
-            odds[number] += probability * share * math.exp(match.log_odds)  # type: ignore[assignment]
-        best = own | best
+            new = [number for number in numbers[:SHORTLIST] if number not in seen]
+            odds.update(dict.fromkeys(new, probability * share * math.exp(match.log_odds)))
+            best = dict.fromkeys(new, match) | best
+            seen.update(new)
     return odds, best
 
 
 def _likeliest(listed: Listed, odds: Counter[int], best: Mapping[int, Match]) -> Resolution:
     """ "None of these" competes with the entries that are near each other, taken together."""
     entries, none = listed.entries, NONE_OF_AN_OPEN_LIST if listed.is_open else 1
-    ranked = sorted(odds.items(), key=lambda each: (-each[1], entries[each[0]].id))
+    least = CLOSE * max(odds.values(), default=0)
+    ranked = sorted(
+        (each for each in odds.items() if each[1] >= least), key=lambda each: (-each[1], entries[each[0]].id)
+    )
     tied = [number for number, each in ranked if each >= TIE * ranked[0][1]]
     is_spelt = bool(tied) and not best[tied[0]].likeness.other_letters
     if sum(odds[number] for number in tied) <= none and not (listed.is_open and is_spelt):
         return Resolution(None, 0 if listed.is_open else UNRESOLVED_EVIDENCE, is_free=listed.is_open)
     total, evidence = 1 + odds.total(), _evidence(best[tied[0]])
-    near = [(entries[number], each) for number, each in ranked[: MOST_ALTERNATIVES + 1] if each >= CLOSE * ranked[0][1]]
+    near = [(entries[number], each) for number, each in ranked[: MOST_ALTERNATIVES + 1]]
     close = tuple(Alternative(resolved=entry.value, score=each / total) for entry, each in near)
     if tied[1:]:
         shown = tuple(entries[number] for number in tied[:MOST_ALTERNATIVES])

@@ -120,7 +120,9 @@ class Retagger:
         index = self.resolver.index_of(name)
         unnamed = [each for each, slot in own.items() if not (index and index.has_name(slot.words))]
         completed = dict(self._completed(scores, number, unnamed)) if is_typed else {}
-        for first, stop in dict.fromkeys([*own, *completed, *_worth_trying(scores, number, index)]):
+        for first, stop in dict.fromkeys(
+            [*own, *completed, *_worth_trying(scores, number, index, bool(own) and not unnamed)]
+        ):
             span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
             if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
                 continue
@@ -162,11 +164,14 @@ def _is_inside(slot: FoundSlot, other: FreeSlot) -> bool:
     return other.place.holds(slot.place) and any(map(str.isalnum, words))
 
 
-def _worth_trying(scores: StretchScores, number: int, index: NameIndex | None) -> list[Stretch]:
-    """The stretches that the tagger finds least unlikely, and any that spell a whole name."""
+def _worth_trying(scores: StretchScores, number: int, index: NameIndex | None, is_named: bool) -> list[Stretch]:
+    """The stretches that the tagger finds least unlikely, and any that spell a whole name.
+
+    With `is_named`, its own slots are whole names already, and a long list is not searched for near ones.
+    """
     first, stop = scores.stretches
     behind = scores.behind(number)
-    most = MOST_TRIED_IN_LONG_LIST if index and index.is_long else MOST_TRIED
+    most = (0 if is_named else MOST_TRIED_IN_LONG_LIST) if index and index.is_long else MOST_TRIED
     chosen = [at for at in np.argsort(behind, kind="stable")[:most].tolist() if behind[at] < FURTHEST_BEHIND]
     if index:
         chosen += [at for at, letters in enumerate(scores.spelt) if letters in index.whole_names]
