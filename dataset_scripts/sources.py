@@ -66,10 +66,10 @@ class Source:
         source.default_split = default_split
         return source
 
-    def filled_with(self, values: Catalogue | None, seed: int = 0, for_training: bool = False) -> "Source":
+    def filled_with(self, values: Catalogue | None, seed: int = 0, keeps_unfit: bool = False) -> "Source":
         """A copy whose templates take their open lists from `values`, and are sampled with this seed."""
         source = copy(self)
-        source._wishes, source._projects = Wishes(values, seed, for_training), {}
+        source._wishes, source._projects = Wishes(values, seed, keeps_unfit), {}
         return source
 
     def beside(self, data: Data, default_split: str) -> "Source":

@@ -1,7 +1,7 @@
 """An utterance, its words, and the edits that carry slots along."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -129,6 +129,14 @@ class Utterance:
         shift = len(self.text) + 1
         moved = tuple(Slot(slot.name, slot.start + shift, slot.end + shift) for slot in other.slots)
         return Utterance(f"{self.text} {other.text}", self.slots + moved, self.swapped)
+
+    def with_values(self, values: Mapping[int, str]) -> "Utterance":
+        """With other words in the slots of these numbers, which then mean something else."""
+        edits = []
+        for number, value in values.items():
+            words = [word for word in self.words if word.slot == number]
+            edits.append(Replace(words[0], value, through=words[-1]))
+        return replace(self.apply(edits), swapped=self.swapped.union(values))
 
     def apply(self, edits: Iterable[Edit]) -> "Utterance":
         """Make all edits at once; each refers to this utterance's words. Of two edits to a word, the later wins."""

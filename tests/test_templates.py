@@ -13,6 +13,7 @@ from benchmarks.oracle import Oracle, meaning
 from embrace_bert import Source, UserError, export, load, train
 from embrace_bert.metrics.commands import commands_of
 from embrace_bert.training.senses import by_sense
+from embrace_bert.workflows.convert import convert
 from embrace_core.catalogue import Catalogue
 from embrace_core.rows import spans_of
 
@@ -153,8 +154,8 @@ def test_a_wildcard_for_items_is_an_open_list_and_any_other_may_hold_and(tmp_pat
     assert source.values(()).written() == {"item": {"*": []}} and joined == {"title"}
 
 
-@pytest.fixture(scope="module")
-def agent(encoder, tmp_path_factory):
+@pytest.fixture(scope="module", params=["templates", "converted rows"])
+def agent(request, encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("agent")
     on = [
         {"sentences": ["play {name}", "play the {name}"], "requires_context": {"domain": "light"}},
@@ -162,12 +163,15 @@ def agent(encoder, tmp_path_factory):
         {"sentences": ["set an alarm", "alarm"], "slots": {"n": 3}, "requires_context": {"area": {"slot": True}}},
     ]
     tree = {"language": "en", "intents": intents(on=on, less=["weather {down:n}"]), "lists": LISTS}
-    path = written(folder / "t.yaml", tree)
+    path, values = written(folder / "t.yaml", tree), written(folder / "values.yaml", VALUES)
+    if request.param == "converted rows":
+        convert(Source(path), folder / "rows.jsonl", values=values, values_output=folder / "all.yaml")
+        path, values = folder / "rows.jsonl", folder / "all.yaml"
     train(
         path,
         folder / "model",
         encoder=encoder,
-        values=VALUES,
+        values=values,
         steps=tiny.STEPS,
         learning_rate=4e-3,
         seed=tiny.SEED,

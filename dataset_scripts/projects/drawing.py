@@ -23,7 +23,6 @@ class Drawn(NamedTuple):
 
     words: str
     resolved: Resolved = None
-    entry: Entry | None = None
     is_unfit: bool = False
 
 
@@ -74,7 +73,7 @@ class Drawer:
         if not self._fitting[key]:
             return Drawn(self.rng.choice(self.rng.choice(values.entries).names), is_unfit=True)
         name, entry = self.draw(key, self._fitting[key], must_finish=True)
-        return Drawn(name, entry.value, entry)
+        return Drawn(name, entry.value)
 
     def _in_range(self, typed: Typed, stated: Record) -> Drawn:
         high = int(stated["to"])

@@ -16,13 +16,12 @@ from embrace_core.slot_values import ANYTHING_ELSE
 class Wishes(NamedTuple):
     """What templates need beside their files: the user's values for the lists that they leave open, and a seed.
 
-    In training, a template takes entries of any kind. Else a model would learn that "turn off the front door" means
-    to unlock it, from the name alone.
+    With `keeps_unfit`, a template gives rows even if no entry is of its kind: the user may add a lock after training.
     """
 
     values: Catalogue | None = None
     seed: int = 0
-    for_training: bool = False
+    keeps_unfit: bool = False
 
 
 @dataclass

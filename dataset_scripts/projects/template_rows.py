@@ -32,10 +32,10 @@ def _plain(context: Record) -> Record:
 class RowMaker:
     def __init__(self, drawer: Drawer, fillers: Fillers, wishes: Wishes) -> None:
         self._drawer, self._fillers, self._given = drawer, fillers, wishes.values or Catalogue()
-        self._takes_any_kind = wishes.for_training
+        self._keeps_unfit = wishes.keeps_unfit
 
     def __call__(self, template: Template) -> tuple[Record, bool]:
-        """The row, and whether it names an entry of a kind that the template does not take."""
+        """The row, and whether to drop it for naming an entry of a kind that the template does not take."""
         block = template.block
         requires, excludes = _plain(block.requires_context), _plain(block.excludes_context)
         sense = Sense(requires=allowed_values(requires), excludes=allowed_values(excludes))
@@ -54,7 +54,8 @@ class RowMaker:
             if all(slot["name"] != each["name"] for each in row["slots"]):
                 row["slots"].append({**slot, "start": len(row["text"]), "end": len(row["text"]), "value": ""})
         more = {"context": near and {"near": near}, "requires_context": requires, "excludes_context": excludes}
-        return row | {name: each for name, each in more.items() if each}, any(piece.drawn.is_unfit for piece in named)
+        is_unfit = not self._keeps_unfit and any(piece.drawn.is_unfit for piece in named)
+        return row | {name: each for name, each in more.items() if each}, is_unfit
 
     def _pieces(self, template: Template, sense: Sense) -> Iterator[Piece]:
         from hassil import expression as kinds
@@ -72,7 +73,7 @@ class RowMaker:
                 waiting.append(template.rule(node.rule_name))
             elif isinstance(node, kinds.ListReference):
                 filler = self._fillers.of(node, template)
-                drawn = drawer.value(filler, [] if self._takes_any_kind else sense.conditions_on(node.slot_name))
+                drawn = drawer.value(filler, sense.conditions_on(node.slot_name))
                 yield Piece(drawn, None if node.is_capture else node.slot_name, filler)
             elif isinstance(node, kinds.Alternative):
                 waiting.append(drawer.draw(id(node), node.items))

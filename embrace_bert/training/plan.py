@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from random import Random
 
 from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.markup import has_markup
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
 from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
-from embrace_bert.training.senses import Class, by_sense
+from embrace_bert.training.senses import Class, by_sense, with_names_of_any_kind
 from embrace_bert.training.splitting import hold_out
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted, unknown
@@ -119,12 +120,12 @@ def _catalogue(offered: Catalogue, given: Catalogue, rows: list[Row]) -> Catalog
 
 def make_plan(source: Source, recipe: Recipe) -> Plan:
     given = Catalogue() if recipe.values is None else read_values(recipe.values)
-    source = source.filled_with(None if recipe.values is None else given, recipe.seed, for_training=True)
+    source = source.filled_with(None if recipe.values is None else given, recipe.seed, keeps_unfit=True)
     recipe = replace(recipe, out_of_scope_label=recipe.out_of_scope_label or source.out_of_scope_label())
     rows, out_of_scope = _apart(list(source), recipe.out_of_scope_label)
     _check_task(rows, recipe)
     offered = source.values(rows)
-    rows, classes = by_sense(rows)
+    rows, classes = by_sense(with_names_of_any_kind(rows, offered | given, Random(recipe.seed)))
     small = len(rows) < SMALL_DATA
     size = len(rows) // 6 if small else min(len(rows) // 20, 500)
     kept, held = hold_out(rows, size if recipe.validate else 0, recipe.seed)

@@ -3,10 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from random import Random
 from typing import NamedTuple
 
+from embrace_core.catalogue import Catalogue
 from embrace_core.rows import Row, is_fixed, spans_of, values_key
 from embrace_core.senses import Sense
+from embrace_core.slot_values import Listed
+from embrace_core.utterance import Utterance
 
 
 class Class(NamedTuple):
@@ -21,6 +25,24 @@ def _keys(row: Row) -> dict[str, str]:
 def _new_name(label: str, taken: Iterable[str]) -> str:
     taken = set(taken)
     return next(name for number in range(2, len(taken) + 3) if (name := f"{label}#{number}") not in taken)
+
+
+def with_names_of_any_kind(rows: Sequence[Row], catalogue: Catalogue, rng: Random) -> list[Row]:
+    """Where a row takes only some entries, any entry's name stands in it, so that the other words choose its sense.
+
+    Else a model would learn that "turn off the front door" means to unlock it, from the name alone.
+    """
+
+    def renamed(row: Row) -> Row:
+        sense, names = Sense.of(row), {}
+        for number, slot in enumerate(sorted(spans_of(row), key=lambda slot: slot["start"])):
+            listed = catalogue.of(values_key(slot))
+            attributes = {name for condition in sense.conditions_on(slot["name"]) for name in condition.names}
+            if isinstance(listed, Listed) and not attributes.isdisjoint(listed.attribute_names):
+                names[number] = rng.choice(rng.choice(listed.entries).names)
+        return Utterance.from_row(row).with_values(names).into(row) if names else row
+
+    return list(map(renamed, rows))
 
 
 def by_sense(rows: Sequence[Row]) -> tuple[list[Row], dict[str, Class]]:

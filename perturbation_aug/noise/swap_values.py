@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 
-from embrace_core.utterance import Replace, Utterance
+from embrace_core.utterance import Utterance
 
 LISTED_SHARE = 0.6
 
@@ -27,13 +27,11 @@ class SwapValues:
         return cls(values, rate)
 
     def __call__(self, utterance: Utterance, rng: Random) -> Utterance:
-        edits, swapped = [], set(utterance.swapped)
+        swapped = {}
         for number, slot in enumerate(utterance.slots):
             if slot.name in self.values and rng.random() < self.rate:
                 listed = self.listed.get(slot.name)
                 value = rng.choice(listed if listed and rng.random() < LISTED_SHARE else self.values[slot.name])
                 if value != utterance.value(slot):
-                    words = [word for word in utterance.words if word.slot == number]
-                    edits.append(Replace(words[0], value, through=words[-1]))
-                    swapped.add(number)
-        return replace(utterance.apply(edits), swapped=frozenset(swapped))
+                    swapped[number] = value
+        return utterance.with_values(swapped)
