@@ -93,7 +93,8 @@ class Catalogue:
 
 def key_for(slot: str, keys: Mapping[str, object]) -> str | None:
     """The name under which a slot's values stand. One with a role, such as city.origin, may use its entity's."""
-    return next((key for key in (slot, slot.partition(".")[0]) if key in keys), None)
+    key = slot if slot in keys else slot.partition(".")[0]
+    return key if key in keys else None
 
 
 def under_other_keys(by_key: Mapping[str, Json], keys: Mapping[str, str]) -> dict[str, Json]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -10,7 +9,7 @@ from tokenizers import Encoding, Tokenizer
 
 from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Backend, Outputs
-from embrace_bert.models.decoding import Decoded, decode, find_units, model_texts, pooled_by_rank, softmax
+from embrace_bert.models.decoding import Decoded, Unit, decode, find_units, model_texts, pooled_by_rank, softmax
 from embrace_bert.models.spans import MARKS
 from embrace_bert.understanding.candidates.hypotheses import MOST_HYPOTHESES
 from embrace_bert.understanding.prediction import Prediction
@@ -31,12 +30,20 @@ def _voting(outputs: list[Outputs]) -> list[Outputs]:
     return [each for each in outputs if each.logits is not None and each.logits.argmax() == sure.argmax()]
 
 
+def _tagged(text: str, units: list[Unit], logits: np.ndarray, decoded: Decoded) -> Tagged:
+    slots = (
+        FreeSlot(each["name"], each["start"], each["end"], each["value"], each["score"]) for each in decoded["slots"]
+    )
+    return Tagged(text, units, softmax(logits[[unit.token for unit in units]]), tuple(slots))
+
+
 class Reader:
     def __init__(self, tokenizer_json: str, config: StoredConfig, backend: Backend) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(config["max_tokens"])
         self._config, self.backend = config, backend
+        self._role_names = [*(config.get("explained_roles") or ()), *(config.get("unexplained_roles") or ())]
         self._senses: dict[str, dict[str, int]] = defaultdict(dict)
         names = {number: name for name, number in (config.get("label2id") or {}).items()}
         for number, label in config.get("id2label", {}).items():
@@ -57,49 +64,42 @@ class Reader:
         ]
 
     def _reading(self, texts: list[str], results: list[tuple[Encoding, Outputs]], top_k: int) -> Reading:
-        config, (encoding, first) = self._config, results[0]
+        config, text, (encoding, first) = self._config, texts[0], results[0]
+        offsets = encoding.offsets
+        units = find_units(text, offsets, config["split_words"])
         voting = [first] if config["nbest_separator"] else _voting([output for _, output in results])
         intents = [output.logits for output in voting if output.logits is not None]
-        logits = np.stack(intents) if intents else None
-        guess = decode(texts[0], encoding.offsets, logits, first.slot_logits, config, max(top_k, LEAST_RANKED))
+        logits = np.array(intents) if intents else None
+        guess = decode(text, offsets, logits, first.slot_logits, config, max(top_k, LEAST_RANKED), units)
         ranking = guess.pop("ranking", [])
         if top_k and ranking:
             guess["ranking"] = ranking[:top_k]
-        tagged = [
-            self._tagged(text, encoding, output.slot_logits, None if number else guess)
-            for number, (text, (encoding, output)) in enumerate(zip(texts, results, strict=False))
-            if output.slot_logits is not None
-        ]
-        scopes = [output.scope for output in voting if output.scope is not None]
-        scope = Scope(*np.max(scopes, 0)[::2].tolist()) if scopes else None
-        several = None if first.scope is None else probability(float(first.scope[1]))
-        roles = None if first.role_logits is None else self._roles(texts[0], encoding, first.role_logits)
-        found = Reading(cast(Prediction, guess), tuple(ranking), tuple(tagged), scope, several, roles)
-        return found if logits is None else self._with_opinions(found, logits, voting)
+        tagged = [] if first.slot_logits is None else [_tagged(text, units, first.slot_logits, guess)]
+        for other, (its_encoding, output) in zip(texts[1:], results[1:], strict=False):
+            tagged += [] if output.slot_logits is None else [self._hypothesis(other, its_encoding, output.slot_logits)]
+        scopes = [output.scope.tolist() for output in voting if output.scope is not None]
+        return Reading(
+            cast(Prediction, guess),
+            tuple(ranking),
+            tuple(tagged),
+            Scope(max(each[0] for each in scopes), max(each[2] for each in scopes)) if scopes else None,
+            probability(scopes[0][1]) if scopes else None,
+            None if first.role_logits is None else self._roles(text, units, first.role_logits),
+            () if logits is None else self._opinions(ranking[0]["label"], logits, voting),
+        )
 
-    def _with_opinions(self, reading: Reading, logits: np.ndarray, voting: Sequence[Outputs]) -> Reading:
+    def _opinions(self, label: str, logits: np.ndarray, voting: Sequence[Outputs]) -> tuple[Opinion, ...]:
         means = [output.mean_logits for output in voting if output.mean_logits is not None]
         first = pooled_by_rank(logits)
-        second = softmax(np.mean(means, 0)) if means else first
-        senses = self._senses[reading.label or ""].items()
-        opinions = sorted(
-            (Opinion(name, float(first[at]), float(second[at])) for name, at in senses), key=lambda each: -each.first
-        )
-        return replace(reading, second_opinion=opinions[0].second, senses=tuple(opinions) if opinions[1:] else ())
+        second = softmax(np.add.reduce(means) / len(means)) if means else first
+        opinions = (Opinion(name, float(first[at]), float(second[at])) for name, at in self._senses[label].items())
+        return tuple(sorted(opinions, key=lambda each: -each.first))
 
-    def _roles(self, text: str, encoding: Encoding, logits: np.ndarray) -> Roles:
-        config = self._config
-        units = find_units(text, encoding.offsets, config["split_words"])
+    def _roles(self, text: str, units: Sequence[Unit], logits: np.ndarray) -> Roles:
         words = [unit for unit in units if text[unit.start : unit.end] not in MARKS]
-        names = [*(config.get("explained_roles") or ()), *(config.get("unexplained_roles") or ())]
         places = [Place(word.start, word.end) for word in words]
-        return Roles(places, softmax(logits[[word.token for word in words]]), names)
+        return Roles(places, softmax(logits[[word.token for word in words]]), self._role_names)
 
-    def _tagged(self, text: str, encoding: Encoding, logits: np.ndarray, decoded: Decoded | None) -> Tagged:
-        decoded = decoded or decode(text, encoding.offsets, None, logits, self._config)
+    def _hypothesis(self, text: str, encoding: Encoding, logits: np.ndarray) -> Tagged:
         units = find_units(text, encoding.offsets, self._config["split_words"])
-        slots = [
-            FreeSlot(each["name"], each["start"], each["end"], each["value"], each["score"])
-            for each in decoded["slots"]
-        ]
-        return Tagged(text, units, softmax(logits[[unit.token for unit in units]]), tuple(slots))
+        return _tagged(text, units, logits, decode(text, encoding.offsets, None, logits, self._config, units=units))

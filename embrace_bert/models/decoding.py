@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -83,8 +84,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 def best_tags(logits: np.ndarray) -> np.ndarray:
     """The likeliest tags in which every I follows its own B or I (Viterbi)."""
     tags = logits.argmax(-1)
-    before = np.concatenate([[0], tags[:-1]])
-    if np.all((tags == 0) | (tags % 2 == 1) | (before == tags) | (before == tags - 1)):
+    if all(tag == 0 or tag % 2 or before in (tag, tag - 1) for before, tag in pairwise([0, *tags.tolist()])):
         return tags
     inside = np.arange(2, logits.shape[1], 2)
     score = logits[0].astype(np.float64)
@@ -132,6 +132,8 @@ def tidied(text: str, slots: list[DecodedSlot], marked_words: Sequence[str]) -> 
 
 def pooled_by_rank(logits: np.ndarray) -> np.ndarray:
     """From one row of logits for each hypothesis to one of probabilities."""
+    if len(logits) == 1:
+        return softmax(logits[0])
     weights = 1 / np.arange(1, len(logits) + 1)
     return weights @ softmax(logits) / weights.sum()
 
@@ -143,8 +145,12 @@ def decode(
     slot_logits: np.ndarray | None,
     config: Mapping[str, Any],
     top_k: int = 0,
+    units: Sequence[Unit] = (),
 ) -> Decoded:
-    """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags."""
+    """Make a prediction from `logits` (one row for each of `model_texts`), and the first one's offsets and tags.
+
+    `units` are those of the text, for a caller that has them already.
+    """
     prediction: Decoded = {"text": text}
     if logits is not None:
         probabilities = pooled_by_rank(logits)
@@ -159,7 +165,7 @@ def decode(
         if top_k:
             prediction["ranking"] = ranking
     if slot_logits is not None:
-        units = find_units(text, offsets, config["split_words"])
+        units = units or find_units(text, offsets, config["split_words"])
         slots = decode_slots(text, units, slot_logits, config["slot_names"])
         prediction["slots"] = tidied(text, slots, config.get("marked_words") or ())
         if logits is None:

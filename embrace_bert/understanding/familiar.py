@@ -3,7 +3,6 @@
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot, UnresolvedSlot
-from embrace_core.roles import HARMLESS
 from embrace_core.slot_values import Listed
 
 SHORTEST_REMARK = 3  # words
@@ -30,7 +29,7 @@ def _names(whole: Candidates) -> list[tuple[Place, str]]:
 
 
 def _remarks(whole: Candidates) -> list[Place]:
-    harmless = whole.reading.roles.stretches(HARMLESS) if whole.reading.roles else []
+    harmless = whole.reading.harmless
     return [each for each in harmless if len(whole.text[each.start : each.end].split()) >= SHORTEST_REMARK]
 
 

@@ -67,11 +67,11 @@ class Interpreter:
         """`near` has the speaker's attributes."""
         whole = self._candidates(Part.whole(reading.text), reading, near)
         meant, ways = meant_part(whole), ways_to_cut(whole)
-        doubted = [part for way in ways for part in way]
-        if not reading.truncated and (meant != whole.part or score_of(whole).probability < SURE):
-            doubted.append(meant)
-        familiar = {part: made_familiar(part, whole) for part in doubted}
-        return Parts(whole, meant, ways, {part: text for part, text in familiar.items() if text != part.text})
+        doubted = [part for way in ways for part in way] + ([] if reading.truncated else [meant])
+        familiar = {part: text for part in doubted if (text := made_familiar(part, whole)) != part.text}
+        if whole.part in familiar and score_of(whole).probability >= SURE:
+            del familiar[whole.part]
+        return Parts(whole, meant, ways, familiar)
 
     def weigh(self, parts: Parts, readings: Mapping[str, Reading]) -> Interpretation:
         """`readings` has one for each of `parts.texts`."""

@@ -54,9 +54,7 @@ class Reading:
     several: float | None = None
     # Of the text itself. None for a model with no role head.
     roles: Roles | None = None
-    # The probability of the likeliest intent by the model's other classifier, if it has one.
-    second_opinion: float | None = None
-    # The senses of the likeliest intent, the best first. Empty where it has just one.
+    # Each sense of the likeliest intent, the best first. Empty for a model with slots only.
     senses: tuple[Opinion, ...] = ()
 
     @property
@@ -77,13 +75,13 @@ class Reading:
 
     @property
     def opinions(self) -> tuple[Opinion, ...]:
-        return self.senses or (Opinion(self.label or "", self.confidence, self.second_opinion or self.confidence),)
+        return self.senses or (Opinion(self.label or "", self.confidence, self.confidence),)
 
     def is_harmless(self, place: Place) -> bool:
-        return any(each.holds(place) for each in self._harmless)
+        return any(each.holds(place) for each in self.harmless)
 
     @cached_property
-    def _harmless(self) -> list[Place]:
+    def harmless(self) -> list[Place]:
         return self.roles.stretches(HARMLESS) if self.roles else []
 
 

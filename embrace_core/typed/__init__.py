@@ -5,8 +5,8 @@ A language's `words.toml` turns its words into symbols, and one grammar over tho
 
 import datetime
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from importlib import import_module
 from random import Random
 
@@ -32,8 +32,8 @@ _PLACEHOLDERS = {"{n}": (2, 28), "{h}": (2, 12), "{m}": (10, 59), "{d}": (0, 9)}
 
 
 @cache
-def _symbols(vocabulary: str, language: Language) -> Symbols:
-    return Symbols(vocabulary, language.words, language.numbers)
+def _symbols(vocabulary: str, language: Language) -> Callable[[str], str | None]:
+    return lru_cache(maxsize=2000)(Symbols(vocabulary, language.words, language.numbers))
 
 
 def types_of(language: Language) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses
+from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses, is_complete
 from embrace_bert.understanding.candidates.narrowing import narrowed
 from embrace_bert.understanding.candidates.tagging import Retagger
 from embrace_bert.understanding.knowledge import IntentFacts
@@ -37,5 +37,8 @@ def find_slots(
         return ()
     if not any(map(resolver.catalogue.of, retagger.slot_names)):
         return reading.tagged[0].slots
-    slots = best_of_hypotheses([retagger(tagged, facts) for tagged in reading.tagged], resolver)
+    first, others = retagger(reading.tagged[0], facts), reading.tagged[1:]
+    slots = first.slots
+    if others and not is_complete(first, facts.required_slots if facts else (), resolver):
+        slots = best_of_hypotheses([first, *(retagger(tagged, facts) for tagged in others)], resolver)
     return narrowed(reading.text, _to_the_point(slots, reading, facts, resolver.catalogue), facts, near, resolver)

@@ -32,9 +32,13 @@ def _letters(words: list[str]) -> str:
 
 
 @lru_cache(maxsize=10_000)
+def spellings_of(text: str, language: Language) -> tuple[str, ...]:
+    """Each reading as `NameIndex.whole_names` spells it, the plainest first."""
+    return tuple(map(_letters, spoken_forms(text, language)))
+
+
 def letters_of(word: str, language: Language) -> str:
-    """As `NameIndex.whole_names` spells it."""
-    return _letters(spoken_forms(word, language)[0])
+    return spellings_of(word, language)[0]
 
 
 def forms_of(words: list[str], language: Language, is_part: bool = False) -> Iterator[Form]:

@@ -1,7 +1,7 @@
 """What a recogniser's other hypotheses add to its best guess. They only help: what that has exactly stays."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from embrace_bert.models.spans import tidy
 from embrace_bert.understanding.candidates.resolver import Resolver
@@ -25,6 +25,16 @@ def _is_settled(slot: FoundSlot, resolver: Resolver) -> bool:
     return isinstance(slot, ResolvedSlot) and (index is None or slot.entry is None or index.has_name(slot.words))
 
 
+def is_complete(first: Tagging, required: Collection[str], resolver: Resolver) -> bool:
+    """Whether all that the tagger marked is exactly a value, and nothing is lacking. No hypothesis can add to that."""
+    return (
+        bool(first.slots)
+        and [slot.place for slot in first.slots] == [slot.place for slot in first.marked]
+        and all(_is_settled(slot, resolver) for slot in first.slots)
+        and {slot.name for slot in first.slots}.issuperset(required)
+    )
+
+
 def _is_piece(slot: FoundSlot, first: Tagging, chosen: Sequence[FoundSlot]) -> bool:
     """As "milk" is in "on the milk", where the tagger marked more and another hypothesis has "almond milk"."""
     return all(
@@ -36,8 +46,6 @@ def _is_piece(slot: FoundSlot, first: Tagging, chosen: Sequence[FoundSlot]) -> b
 def best_of_hypotheses(taggings: Sequence[Tagging], resolver: Resolver) -> tuple[FoundSlot, ...]:
     """The first is of the best guess, and the slots are always spans of that."""
     first = taggings[0]
-    if len(taggings) == 1:
-        return first.slots
     ranked = sorted(taggings, key=lambda each: (0 if each is first else LOWER_RANK_COST) - each.score)
     carried = (first.slots if _meaning(each) == _meaning(first) else _carried(each, first, resolver) for each in ranked)
     chosen = next(slots for slots in carried if slots is not None)

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from embrace_bert.understanding.candidates.attributes import AttributeTable
-from embrace_bert.understanding.candidates.forms import Form, forms_of, parts_of, spoken_forms
+from embrace_bert.understanding.candidates.forms import Form, forms_of, parts_of, spellings_of, spoken_forms
 from embrace_bert.understanding.candidates.likeness import Likeness, Vocabulary, likeness, log_odds_of
 from embrace_bert.understanding.candidates.search import SoundSearch
 from embrace_core.languages import Language
@@ -84,7 +84,7 @@ class NameIndex:
         return self._search.nearest([form.phones for form in heard], SHORTLIST)
 
     def has_name(self, text: str) -> bool:
-        return any(not match.likeness.other_letters and not match.form.is_part for match in self.matches(text))
+        return any(letters in self.whole_names for letters in spellings_of(text, self._language))
 
     def pairs(self, text: str) -> Iterator[tuple[Sequence[int], Form, Likeness]]:
         """The forms that sound nearest to the text, each with the entries that have it."""

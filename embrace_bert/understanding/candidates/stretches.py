@@ -16,6 +16,7 @@ ANY_TAG = 0.002
 OTHER_SLOT = 0.06  # the share that a word keeps when it is a slot, but of another name
 OTHER_BORDER = 0.1  # and when it continues the slot in place of opening it, or the reverse
 LONGER_FIRST = 0.5  # so that a whole slot is tried before its pieces
+FURTHEST_BEHIND = 11.0  # in nats, behind the tagger's own choice
 
 # The first unit of a stretch, and the one after its last.
 Stretch = tuple[int, int]
@@ -32,6 +33,7 @@ class StretchScores:
             tagged.probabilities[:, 1::2],
             tagged.probabilities[:, 2::2],
         )
+        self._in_slot = begins + inside
         floor = ANY_TAG + OTHER_SLOT * (1 - outside)
         log_outside = np.log(outside + ANY_TAG)
         self._opens = (np.log(begins + OTHER_BORDER * inside + floor) - log_outside) * self._is_word[:, None]
@@ -55,11 +57,12 @@ class StretchScores:
         return first, stop
 
     @cached_property
-    def spelt(self) -> list[str]:
+    def spelt(self) -> dict[Stretch, str]:
         """The letters of each stretch as it is said."""
         text, (firsts, stops) = self.tagged.text, self.stretches
         said = [letters_of(text[unit.start : unit.end], self._language) for unit in self.tagged.units]
-        return ["".join(said[first:stop]) for first, stop in zip(firsts.tolist(), stops.tolist(), strict=True)]
+        pairs = zip(firsts.tolist(), stops.tolist(), strict=True)
+        return {(first, stop): "".join(said[first:stop]) for first, stop in pairs}
 
     def units_of(self, slot: FreeSlot) -> Stretch:
         inside = [at for at, unit in enumerate(self.tagged.units) if unit.start < slot.end and slot.start < unit.end]
@@ -69,12 +72,20 @@ class StretchScores:
     def gain(self, slot: int, first: int, stop: int) -> float:
         return float(self._opens[first, slot] + self._continued[stop, slot] - self._continued[first + 1, slot])
 
-    def behind(self, slot: int) -> np.ndarray:
-        """For each stretch as this slot: how much it loses against the tagger's own choice for those words."""
+    @cached_property
+    def _behind(self) -> np.ndarray:
+        """[stretches, slots]: how much each loses against the tagger's own choice for those words."""
         first, stop = self.stretches
-        gains = self._opens[first, slot] + self._continued[stop, slot] - self._continued[first + 1, slot]
-        return self._best[stop] - self._best[first] - gains - LONGER_FIRST * np.maximum(gains, 0)
+        gains = self._opens[first] + self._continued[stop] - self._continued[first + 1]
+        return (self._best[stop] - self._best[first])[:, None] - gains - LONGER_FIRST * np.maximum(gains, 0)
+
+    def likeliest(self, slot: int, most: int) -> list[Stretch]:
+        """The stretches that the tagger finds least unlikely as this slot."""
+        (first, stop), behind = self.stretches, self._behind[:, slot]
+        chosen = behind.argsort(kind="stable")[:most]
+        chosen = chosen[behind[chosen] < FURTHEST_BEHIND]
+        return list(zip(first[chosen].tolist(), stop[chosen].tolist(), strict=True))
 
     def least_probability(self, slot: int, first: int, stop: int) -> float:
-        rows = self.tagged.probabilities[first:stop][self._is_word[first:stop] | ~self._is_word[first:stop].any()]
-        return float(min((rows[:, 2 * slot + 1] + rows[:, 2 * slot + 2]).min(), 1))
+        words = [at for at in range(first, stop) if self._is_word[at]] or range(first, stop)
+        return min(1.0, *(float(self._in_slot[at, slot]) for at in words))

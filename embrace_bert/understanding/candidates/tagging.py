@@ -11,10 +11,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-import numpy as np
-
 from embrace_bert.models.spans import tidy
-from embrace_bert.understanding.candidates.lists import NameIndex
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.stretches import MOST_UNITS, Stretch, StretchScores
 from embrace_bert.understanding.cuts import find_cuts
@@ -23,8 +20,8 @@ from embrace_bert.understanding.readings import Tagged
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
 from embrace_core.typed import TYPES
 
-# How many stretches are looked up for each slot, and how far behind the tagger's choice they may be.
-MOST_TRIED, MOST_TRIED_IN_LONG_LIST, FURTHEST_BEHIND = 16, 5, 11.0
+# How many stretches are looked up for each slot. A long list is searched only while the slot has no whole name.
+MOST_TRIED, MOST_TRIED_IN_LONG_LIST = 16, 5
 SURE_OF_FREE_TEXT = 0.9
 
 
@@ -57,9 +54,10 @@ class Retagger:
             return Tagging(tagged.text, (), 0.0)
         scores = StretchScores(tagged, self.resolver.language)
         whole = [slot for slot in tagged.slots if self._stays_whole(slot, scores, facts)]
+        named = [scores.units_of(slot) for slot in tagged.slots if self._is_name(slot)]
         ending: dict[int, list[_Option]] = defaultdict(list)
         for number in range(len(self.slot_names)):
-            for option in self._options(scores, number, facts):
+            for option in self._options(scores, number, named, facts):
                 if not any(_is_inside(option.slot, each) for each in whole):
                     ending[option.stop].append(option)
         best: list[tuple[float, tuple[_Option, ...]]] = [(0.0, ())]
@@ -69,6 +67,10 @@ class Retagger:
         gain, chosen = best[-1]
         slots = self._joined(tagged.text, [option.slot for option in chosen], facts)
         return Tagging(tagged.text, slots, gain + scores.without_slots, tagged.slots)
+
+    def _is_name(self, slot: FreeSlot) -> bool:
+        index = self.resolver.index_of(slot.name)
+        return index is not None and index.has_name(slot.words)
 
     def _stays_whole(self, slot: FreeSlot, scores: StretchScores, facts: IntentFacts | None) -> bool:
         """Free text, such as a title, may hold a name. But "milk and eggs" is two things, if its list has both."""
@@ -106,7 +108,10 @@ class Retagger:
             is_one = typed is not None and TYPES[typed.type_name].adds_up and found.unbounded is not None
         return found.as_slot(left.name, text, Place(left.start, right.end), right.score) if is_one else None
 
-    def _options(self, scores: StretchScores, number: int, facts: IntentFacts | None) -> Iterator[_Option]:
+    def _options(
+        self, scores: StretchScores, number: int, named: Sequence[Stretch], facts: IntentFacts | None
+    ) -> Iterator[_Option]:
+        """`named` are the tagger's own slots, of any name, that spell a whole name."""
         tagged, name = scores.tagged, self.slot_names[number]
         own = {scores.units_of(slot): slot for slot in tagged.slots if slot.name == name}
         if not own and facts and not facts.has_use_for(name, self.resolver.catalogue):
@@ -118,11 +123,13 @@ class Retagger:
             return
         is_typed = self.resolver.catalogue.type_of(name) is not None
         index = self.resolver.index_of(name)
-        unnamed = [each for each, slot in own.items() if not (index and index.has_name(slot.words))]
+        unnamed = [each for each in own if each not in named]
         completed = dict(self._completed(scores, number, unnamed)) if is_typed else {}
-        for first, stop in dict.fromkeys(
-            [*own, *completed, *_worth_trying(scores, number, index, bool(own) and not unnamed)]
-        ):
+        is_long = index is not None and index.is_long
+        most = MOST_TRIED if not is_long else MOST_TRIED_IN_LONG_LIST if unnamed or not own else 0
+        near = (each for each in scores.likeliest(number, most) if _may_stand_beside(each, named))
+        spelt = (each for each, letters in scores.spelt.items() if letters in index.whole_names) if index else ()
+        for first, stop in dict.fromkeys([*own, *completed, *near, *spelt]):
             span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
             if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
                 continue
@@ -164,18 +171,11 @@ def _is_inside(slot: FoundSlot, other: FreeSlot) -> bool:
     return other.place.holds(slot.place) and any(map(str.isalnum, words))
 
 
-def _worth_trying(scores: StretchScores, number: int, index: NameIndex | None, is_named: bool) -> list[Stretch]:
-    """The stretches that the tagger finds least unlikely, and any that spell a whole name.
-
-    With `is_named`, its own slots are whole names already, and a long list is not searched for near ones.
-    """
-    first, stop = scores.stretches
-    behind = scores.behind(number)
-    most = (0 if is_named else MOST_TRIED_IN_LONG_LIST) if index and index.is_long else MOST_TRIED
-    chosen = [at for at in np.argsort(behind, kind="stable")[:most].tolist() if behind[at] < FURTHEST_BEHIND]
-    if index:
-        chosen += [at for at, letters in enumerate(scores.spelt) if letters in index.whole_names]
-    return [(int(first[at]), int(stop[at])) for at in chosen]
+def _may_stand_beside(stretch: Stretch, named: Sequence[Stretch]) -> bool:
+    """Words that are only near a value may lengthen one of the tagger's whole names, but neither cut nor join them."""
+    first, stop = stretch
+    touched = [(start, end) for start, end in named if first < end and start < stop]
+    return not touched[1:] and all(first <= start and end <= stop for start, end in touched)
 
 
 def _cuts_a_number(text: str, start: int, end: int) -> bool:

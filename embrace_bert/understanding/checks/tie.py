@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from embrace_bert.understanding.candidates.candidates import Candidates
-from embrace_bert.understanding.candidates.resolver import MOST_ALTERNATIVES
+from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES
 from embrace_bert.understanding.checks.objection import Objection, quote
 from embrace_bert.understanding.slots import UnresolvedSlot
 from embrace_core.slot_values import Entry
