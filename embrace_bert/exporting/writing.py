@@ -25,6 +25,7 @@ class _Graph(torch.nn.Module):
     def __init__(self, model: EncoderWithHead) -> None:
         super().__init__()
         self.model = model
+        model.encoder.set_attn_implementation("eager")  # torch's fused attention is exported as many more steps
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
         return tuple(self.model.named_outputs(self.model(input_ids, attention_mask)).values())
