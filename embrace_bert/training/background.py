@@ -36,6 +36,8 @@ def background_for(
     limits = torch.tensor([NEAR_REQUEST] * len(requests) + [NEAR_TALK] * len(talk))
     nearest = (embed(requests + talk) @ row_vectors.T).amax(1)
     weights = torch.where(nearest < limits, (NEARNESS * nearest).exp(), 1e-6)
+    for kind in (weights[: len(requests)], weights[len(requests) :]):  # half each, however many there are
+        kind /= kind.sum().clamp(min=1)
     unlike = [text for text, cosine in zip(requests, nearest.tolist(), strict=False) if cosine < NEAR_REQUEST]
     return Background(requests + talk, weights.tolist(), unlike, _word_weights(language, embed, labels, row_vectors))
 

@@ -15,7 +15,7 @@ from perturbation_aug.transform import generator
 # For every so many noisy rows there are two out of scope and one that is joined. Large data needs half as many.
 ROWS_BETWEEN_COUNTEREXAMPLES = 13
 # What wrappings teach hardly depends on the size of the data. Tuned on model-written dev sentences for three domains.
-WRAPPED_ROWS, LEAST_JOINED = 7500, 400
+WRAPPED_ROWS, LEAST_BACKGROUND, LEAST_JOINED = 7500, 1200, 400
 PASSES_OF_OWN_ROWS, MOST_OWN_ROWS = 25, 1200
 
 
@@ -47,7 +47,7 @@ def counts_of(plan: Plan) -> Counts:
     few = 2 * ROWS_BETWEEN_COUNTEREXAMPLES if len(plan.rows) >= SMALL_DATA else ROWS_BETWEEN_COUNTEREXAMPLES
     rounds, own = seen / (few + 3), min(PASSES_OF_OWN_ROWS * len(plan.out_of_scope), MOST_OWN_ROWS)
     wrapped = WRAPPED_ROWS if plan.language.has_words else 0
-    return Counts(few * rounds, 2 * rounds, max(rounds, LEAST_JOINED), wrapped, own)
+    return Counts(few * rounds, max(2 * rounds, LEAST_BACKGROUND), max(rounds, LEAST_JOINED), wrapped, own)
 
 
 def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
