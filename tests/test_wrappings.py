@@ -89,6 +89,20 @@ def test_what_leaves_a_request_as_it_is_has_no_unexplained_word_and_the_rest_has
         assert roles.keys().isdisjoint(UNEXPLAINED) == (kind in same), said.text
 
 
+def test_free_text_may_hold_a_listed_name_and_a_slot_with_few_values_keeps_them():
+    titles = ["Blue Moon", "Yesterday", "Song of the Sea"]
+    rows = [("play", utterance(f"play [{title}](title) [loudly](how)")) for title in titles]
+    wrapper, rng = Wrapper([*rows, ("on", utterance("start the [lamp](device)"))], CATALOGUE, ENGLISH), Random(0)
+    drawn = filter(None, (wrapper(rng) for _ in range(1000)))
+    said = [apart(each.utterance)[0] for each in drawn if each.kind.name == "other text"]
+    values = {
+        name: {each.value(slot) for each in said for slot in each.slots if slot.name == name}
+        for name in ("title", "how")
+    }
+    assert values["how"] == {"loudly"} and len(values["title"]) > 20
+    assert any("lamp" in title.split() and title != "lamp" for title in values["title"])
+
+
 def test_a_correction_marks_the_slip_and_the_sign(english):
     found = [roles.keys() for _, kind, _, roles in english if kind == CORRECTION]
     assert found and all(roles == {TAKEN_BACK, CORRECTION} for roles in found)

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from embrace_core.languages.phones import features
 from embrace_core.roles import ACTION, THING
-from embrace_core.utterance import Replace, Utterance, Word
+from embrace_core.utterance import Utterance, Word
 from perturbation_aug.wrappings.amounts import verbs_for_its_amount
 from perturbation_aug.wrappings.example import Example, bare
 from perturbation_aug.wrappings.marking import joined, marked, piece
@@ -135,7 +135,24 @@ def other_name(usage: Usage, example: Example, rng: Random) -> Utterance | None:
         rare = example.language.common_words(RARE.stop)[RARE]
         names += [rng.choice(rare), rng.choice(rare).capitalize(), f"{rng.choice(rare)} {words[-1].text}"]
     names += [f"{words[0].text} {thing}", f"{words[-1].text} {numeral}"] if len(words) > 1 else []
-    return utterance.apply([Replace(words[0], rng.choice(names), through=words[-1])])
+    return utterance.with_values({number: rng.choice(names)})
+
+
+def other_text(usage: Usage, example: Example, rng: Random) -> Utterance | None:
+    """Free text, such as a title, may hold any words, and one of the user's names too. All of it is the slot."""
+    utterance, language = example.utterance, example.language
+    free = [at for at, slot in enumerate(utterance.slots) if usage.is_free_text(slot.name)]
+    if not free or not language.has_lexicon:
+        return None
+    number, phrases = rng.choice(free), phrases_of(language)
+    own = rng.choice(usage.values[utterance.slots[number].name]).split()
+    choices = [rng.choice(language.common_words(RARE.stop)[RARE]), rng.choice(language.common_words(RARE.start))]
+    choices += [phrases.draw("thing", rng)] if "thing" in phrases.lists else []
+    choices += [rng.choice(names)] * 2 if (names := usage.listed_names) else []
+    for at in rng.sample(range(len(own)), min(len(own), 2)):
+        if own[at].lower() not in language.words["function_words"]:
+            own[at] = " ".join(rng.sample(choices, 1 if own[1:] else 2))
+    return utterance.with_values({number: " ".join(own)})
 
 
 def unknown_request(usage: Usage, rng: Random) -> str | None:

@@ -15,6 +15,7 @@ from perturbation_aug.wrappings.example import Example, bare
 # would be the first to (Good-Turing). Above this share, the kind is taken to be at home in that intent too.
 # A few such intents are no evidence: one "today" in a question about buses must not let a door unlock today.
 CHANCE, FEW_INTENTS = 0.012, 3
+MOSTLY_NEW = 0.7  # the share of a slot's values that stand in just one row
 TAKEN_AS_A_WHOLE = ("time", "condition", "question", "exception", "amount")
 
 # For each intent, how often a verb or a thing is to be drawn in place of its own.
@@ -40,6 +41,7 @@ class Usage:
             for slot in example.utterance.slots:
                 self.values[slot.name].append(example.utterance.value(slot))
         self.showing, self.related, self.counts = cache(self._showing), cache(self._related), cache(self._counts)
+        self.is_free_text = cache(self._is_free_text)
 
     @cached_property
     def slot_names(self) -> Mapping[str, set[str]]:
@@ -100,6 +102,16 @@ class Usage:
 
     def is_listed(self, slot: str) -> bool:
         return self.catalogue.of(slot) is not None and self.catalogue.type_of(slot) is None
+
+    def _is_free_text(self, slot: str) -> bool:
+        """Whether it has no values, and a new row would most likely hold words that no other has."""
+        counts = Counter(map(str.lower, self.values[slot]))
+        return self.catalogue.of(slot) is None and list(counts.values()).count(1) >= MOSTLY_NEW * counts.total()
+
+    @cached_property
+    def listed_names(self) -> list[str]:
+        """Those that the rows have."""
+        return [value for slot, values in self.values.items() if self.is_listed(slot) for value in values]
 
     def draw(self, words: Sequence[str], label: str, rng: Random) -> str:
         weights = self._word_weights.get(label, {})

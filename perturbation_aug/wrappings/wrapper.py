@@ -65,6 +65,7 @@ def _kinds(usage: Usage, other_requests: Sequence[str]) -> list[Kind]:
         Kind(CORRECTION, 8, partial(self_correction, usage)),
         Kind("same verb", 8, partial(swaps.same_verb, usage)),
         Kind("other name", 7, partial(swaps.other_name, usage)),
+        Kind("other text", 7, partial(swaps.other_text, usage)),
     ]
 
 
