@@ -63,6 +63,12 @@ def test_a_thing_in_a_remark_is_not_acted_on():
     assert understand("turn on the light, the fan is noisy")["why"]["check"] == "missing_slot"
 
 
+def test_the_second_reading_lacks_a_remark_unless_that_opens_the_text():
+    model = keyword_model()
+    model.predict(["maybe turn on the fan I can't read", "I can't read maybe turn on the fan"])
+    assert model.reader.batches[1] == ["maybe turn on the lamp ", "I can't read maybe turn on the lamp"]
+
+
 def test_a_role_that_an_intent_takes_is_no_cause_for_doubt_in_that_intent():
     model = keyword_model(INTENTS | {"on": replace(INTENTS["on"], roles=["time"])})
     texts = ("turn on the lamp tomorrow", "turn off the lamp tomorrow", "turn on the lamp if it rains")

@@ -9,7 +9,7 @@ SHORTEST_REMARK = 3  # words
 
 
 def made_familiar(part: Part, whole: Candidates) -> str:
-    """The part's text, with a name from training for each listed slot, and with no harmless remarks."""
+    """The part's text, with a name from training for each listed slot, and without the harmless remarks in it."""
     changes = sorted([*_names(whole), *((place, "") for place in _remarks(whole))])
     pieces = []
     for piece in part.pieces:
@@ -29,8 +29,9 @@ def _names(whole: Candidates) -> list[tuple[Place, str]]:
 
 
 def _remarks(whole: Candidates) -> list[Place]:
-    harmless = whole.reading.harmless
-    return [each for each in harmless if len(whole.text[each.start : each.end].split()) >= SHORTEST_REMARK]
+    """None that opens the text: without its opening, "there is nothing good on TV" would look like a request."""
+    later = (each for each in whole.reading.harmless if any(map(str.isalnum, whole.text[: each.start])))
+    return [each for each in later if len(whole.text[each.start : each.end].split()) >= SHORTEST_REMARK]
 
 
 def _is_name(slot: FoundSlot) -> bool:
