@@ -13,7 +13,7 @@ from dataset_scripts.values import read_values, values_as_text
 from embrace_bert import Source, UserError, augment, evaluate, load, train
 from embrace_bert.models.decoding import tidied
 from embrace_bert.training.noising import TrainingNoise
-from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses
+from embrace_bert.understanding.candidates.hypotheses import best_of_hypotheses, is_complete
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.tagging import Retagger, Tagging
 from embrace_bert.understanding.knowledge import IntentFacts
@@ -87,6 +87,7 @@ def retagged(marked, facts=None):
     [
         ("turn on the [Roomba](area)", [("device", "Roomba", "vacuum")]),
         ("turn on the [garage](area) [heater](device)", [("device", "garage heater", "heater")]),
+        ("turn on the [garage](area) heeter", [("device", "garage heeter", "heater")]),
         ("turn on the bedside lamp", [("device", "bedside lamp", "lamp")]),
         ("a [latte now](drink)", [("drink", "latte now", "latte")]),
         ("wait [an hour](wait) and a half", [("wait", "an hour and a half", 5400)]),
@@ -127,6 +128,20 @@ def test_a_name_that_is_only_a_piece_of_what_the_tagger_marked_may_give_way():
     others = ["turn on the [garage heater](device)"] * 2
     assert heard("turn on the [garage hmm](device)", *others) == ["heater"]
     assert heard("turn on the [garage](area) hmm", *others) == ["garage"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "required", "wanted"),
+    [
+        ("a [latte](drink) in [an hour](wait)", ["drink"], True),
+        ("a [latte](drink) for shove on", ["drink", "person"], False),
+        ("a [lattay](drink)", [], False),
+        ("turn on the [garage hmm](device)", [], False),
+        ("a lot to say", [], False),
+    ],
+)
+def test_other_hypotheses_are_needed_unless_the_best_guess_has_every_value_exactly(marked, required, wanted):
+    assert is_complete(retagged(marked), required, RESOLVER) == wanted
 
 
 def test_a_name_that_no_hypothesis_has_is_less_likely_than_after_one_guess():

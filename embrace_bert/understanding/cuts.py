@@ -1,11 +1,11 @@
 """The joints of an utterance: conjunctions and marks, at which one request may end and the next begin."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from embrace_bert.understanding.slots import FoundSlot, UnresolvedSlot
+from embrace_bert.understanding.slots import FoundSlot, Place, UnresolvedSlot
 from embrace_core.languages import Language
 
 
@@ -30,6 +30,10 @@ def find_cuts(text: str, slots: Sequence[FoundSlot], language: Language) -> list
         if text[: match.start()].strip() and text[match.end() :].strip()
         if not any(slot.start < match.start() < slot.end - 1 for slot in whole)
     ]
+
+
+def between(text: str, cuts: Sequence[Cut]) -> Iterator[Place]:
+    return map(Place, [0, *(cut.end for cut in cuts)], [*(cut.start for cut in cuts), len(text)])
 
 
 def has_conjunction(text: str, language: Language) -> bool:

@@ -3,7 +3,7 @@
 Whether to cut at all, and where a name must stay whole, shows in the model's reading of the whole utterance.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -11,7 +11,7 @@ from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.candidates.grouping import repeated
 from embrace_bert.understanding.compounds import with_compounds_apart
 from embrace_bert.understanding.corrections import as_meant, signs_of
-from embrace_bert.understanding.cuts import Cut, find_cuts
+from embrace_bert.understanding.cuts import Cut, between, find_cuts
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
 
@@ -67,15 +67,11 @@ def ways_to_cut(whole: Candidates) -> tuple[Way, ...]:
     likely = [cut for cut in cuts if several >= (CUT_AT_COMMA if _is_a_comma(whole, cut) else CUT_AT_JOINT)]
     tried = sorted(sorted(likely, key=lambda cut: not cut.has_conjunction)[:MOST_CUTS])
     choices = (chosen for count in range(len(tried), 0, -1) for chosen in combinations(tried, count))
-    return tuple(tuple(_part(whole, place) for place in _between(whole.text, chosen)) for chosen in choices)
+    return tuple(tuple(_part(whole, place) for place in between(whole.text, chosen)) for chosen in choices)
 
 
 def _is_a_comma(whole: Candidates, cut: Cut) -> bool:
     return not cut.has_conjunction and whole.text[cut.start] not in ".?!。"
-
-
-def _between(text: str, cuts: Sequence[Cut]) -> Iterator[Place]:
-    return map(Place, [0, *(cut.end for cut in cuts)], [*(cut.start for cut in cuts), len(text)])
 
 
 def _part(whole: Candidates, place: Place) -> Part:
@@ -85,7 +81,7 @@ def _part(whole: Candidates, place: Place) -> Part:
 
 def borrowed_verb(whole: Candidates, place: Place) -> str:
     """The words that open the nearest request before: "turn on", in "turn on the lamp there and the fan"."""
-    pieces = _between(whole.text, find_cuts(whole.text, whole.slots, whole.language))
+    pieces = between(whole.text, find_cuts(whole.text, whole.slots, whole.language))
     earlier = [piece for piece in pieces if piece.end <= place.start and not _is_only_an_object(whole, piece)]
     if not earlier or not (slots := _slots_in(whole, earlier[-1])):
         return ""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from embrace_bert.models.spans import tidy
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.stretches import MOST_UNITS, Stretch, StretchScores
-from embrace_bert.understanding.cuts import find_cuts
+from embrace_bert.understanding.cuts import between, find_cuts
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.readings import Tagged
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
@@ -77,8 +77,7 @@ class Retagger:
         catalogue, index = self.resolver.catalogue, self.resolver.index_of(slot.name)
         if index and catalogue.is_open(slot.name):
             cuts = find_cuts(slot.words, (), self.resolver.language)
-            pieces = zip([0, *(cut.end for cut in cuts)], [*(cut.start for cut in cuts), None], strict=True)
-            words = [slot.words[start:end] for start, end in pieces]
+            words = [slot.words[start:end] for start, end in between(slot.words, cuts)]
             small = self.resolver.language.words["determiners"]
             bare = [each.partition(" ")[2] if each.partition(" ")[0].lower() in small else each for each in words]
             return not all(map(index.has_name, bare))
