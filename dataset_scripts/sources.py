@@ -122,6 +122,11 @@ class Source:
             self._projects[key] = open_project(split, self.options, self._wishes)
         return self._projects[key]
 
+    def is_on_disk(self) -> bool:
+        """Whether its name is that of a file, or of a folder with data."""
+        path = Path(self.name)
+        return path.is_file() or (path.is_dir() and bool(folder_configs(path, self.options.encoding)))
+
     def files(self) -> list[Path]:
         """What is on disk of this data, in any of its splits."""
         if not isinstance(self.data, str) or not os.path.exists(self.data):
@@ -196,11 +201,7 @@ class Source:
         if not isinstance(self.data, str):
             return self.data if isinstance(self.data, Mapping) else {self.split or "train": self.data}
         path = Path(self.data)
-        if (
-            self.data in CORPORA
-            and not path.is_file()
-            and not (path.is_dir() and folder_configs(path, self.options.encoding))
-        ):
+        if self.data in CORPORA and not self.is_on_disk():
             return self._pick_config(CORPORA[self.data].configs)
         if path.is_dir():
             if configs := folder_configs(path, self.options.encoding):

@@ -23,6 +23,7 @@ class Block:
     excludes_context: Record = field(default_factory=dict)
     required_keywords: Sequence[str] = ()
     skip_words: Sequence[str] = ()
+    response: str = "default"
 
 
 class Template(NamedTuple):

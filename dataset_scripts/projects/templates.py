@@ -89,7 +89,8 @@ def _blocks(path: Path, tree: Record, combinations: Record) -> Iterator[tuple[st
             yield label, _spelt_out(block, combination if "data" in tree else {})
 
 
-def read(paths: list[Path], encoding: str | None, wishes: Wishes) -> Project:
+def read_templates(paths: list[Path], encoding: str | None) -> tuple[list[Template], str | None]:
+    """With the language that the files state."""
     from hassil.util import merge_dict
 
     shared: Record = {"lists": {}, "expansion_rules": {}, "skip_words": []}
@@ -121,10 +122,15 @@ def read(paths: list[Path], encoding: str | None, wishes: Wishes) -> Project:
                 dict(stated.get("excludes_context") or {}),
                 list(map(str, stated.get("required_keywords") or ())),
                 list(map(str, shared["skip_words"])),
+                str(stated.get("response") or "default"),
             )
             for text in stated["sentences"]:
                 place = f'{path}, intent "{label}", template "{str(text)[:60]}"'
                 if not isinstance(text, str):
                     raise UserError(f"{place}: YAML read this as a list or a mapping.\n  Put the template in quotes.")
                 templates.append(Template(label, text, place, block))
-    return sample(templates, min(languages, default=None), wishes)
+    return templates, min(languages, default=None)
+
+
+def read(paths: list[Path], encoding: str | None, wishes: Wishes) -> Project:
+    return sample(*read_templates(paths, encoding), wishes)
