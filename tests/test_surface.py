@@ -19,7 +19,7 @@ FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
-    "--values --device --language --out-of-scope-label",
+    "--values --device --language --out-of-scope-label --custom-sentences",
     "predict": f"{READING} --input --json --explain --min-score --values --now --context",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values "
     "--now --min-score --mistakes --fail-over",
@@ -27,7 +27,7 @@ FLAGS = {
     "--language",
     "check": f"{READING} --test --json --values --language",
     "convert": f"{READING} -o --output --tags --drop --values --values-output",
-    "serve": "--host --port --wyoming-port --token --no-auth --log-utterances --values",
+    "serve": "--host --port --wyoming-port --token --no-auth --log-utterances --values --home-assistant",
     "corpus": "-o --output",
     "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc --language --nbest",
     "fit-noise": f"{READING} -o --output",
@@ -80,7 +80,7 @@ def test_the_names_and_their_signatures():
     assert parameters(Recipe) == (
         "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
         "noise_aware_weight checkpoint filter quote_examples values device language "
-        "out_of_scope_label"
+        "out_of_scope_label custom_sentences"
     )
 
 

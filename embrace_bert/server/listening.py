@@ -3,8 +3,9 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 
 import uvicorn
 
@@ -15,6 +16,9 @@ from embrace_bert.server.routes import build_app
 from embrace_bert.server.service import Service
 from embrace_bert.server.wyoming_events import WyomingServer
 from embrace_core.errors import UserError
+
+if TYPE_CHECKING:
+    from embrace_bert.server.assist import Assist
 
 
 def bound(host: str, port: int) -> socket.socket:
@@ -40,8 +44,15 @@ def address_of(listener: socket.socket) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def serve(service: Service, name: str, http: socket.socket, wyoming: socket.socket | None, token: str | None) -> None:
-    events = WyomingServer(service, name)
+def serve(
+    service: Service,
+    name: str,
+    http: socket.socket,
+    wyoming: socket.socket | None,
+    token: str | None,
+    assist: "Assist | None" = None,
+) -> None:
+    events = WyomingServer(service, name, assist)
 
     async def talk(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if server.should_exit:  # the lifespan ends only after the last HTTP answer
@@ -55,7 +66,8 @@ def serve(service: Service, name: str, http: socket.socket, wyoming: socket.sock
         print(f"Serving on http://{address_of(http)}", flush=True)
         if wyoming:
             print(f"Wyoming on tcp://{address_of(wyoming)}", flush=True)
-        yield
+        async with assist.running(wyoming) if assist and wyoming else nullcontext():
+            yield
         if listener:
             listener.close()
         await events.finish()

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.prediction import Prediction, meaning_of
-from embrace_core.catalogue import key_for
+from embrace_core.catalogue import Catalogue, key_for
 from embrace_core.errors import UserError, quoted
 from embrace_core.rows import Json, Record
 from perturbation_aug.transform import Augment
@@ -46,13 +46,16 @@ class Service:
             logger.info("%s", json.dumps(prediction, ensure_ascii=False))
         return predictions
 
+    def adopt(self, values: Mapping[str, Json] | Catalogue) -> None:
+        with self._changing:
+            self.predictor = self.predictor.adjusted(values)
+
     def replace_values(self, values: Mapping[str, Json]) -> Record:
         slots = self.predictor.slot_names or ()
         used = {key_for(slot, values) for slot in slots}
         if used.isdisjoint(values):
             raise UserError(f"the values name none of the model's slots, which are: {quoted(slots) or 'none'}.")
-        with self._changing:
-            self.predictor = self.predictor.adjusted({slot: values[slot] for slot in values if slot in used})
+        self.adopt({slot: values[slot] for slot in values if slot in used})
         return {
             "replaced": [slot for slot in values if slot in used],
             "unused": [slot for slot in values if slot not in used],

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from wyoming.error import Error
 from wyoming.event import Event, async_read_event, async_write_event
@@ -11,11 +11,15 @@ from wyoming.intent import Entity, Intent, IntentsStart, IntentsStop, NotRecogni
 from wyoming.ping import Pong
 
 from embrace_bert import __version__
+from embrace_bert.home_assistant.agent import Answer
 from embrace_bert.server import limits
 from embrace_bert.server.service import Service
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError
 from embrace_core.rows import Json, Record
+
+if TYPE_CHECKING:
+    from embrace_bert.server.assist import Assist
 
 
 class _Limited:
@@ -30,6 +34,24 @@ class _Limited:
         return await asyncio.wait_for(self._reader.readexactly(size), limits.SECONDS_TO_SEND)
 
 
+def _listed(intents: list[Event], context: Json) -> list[Event]:
+    return [IntentsStart(context).event(), *intents, IntentsStop(context).event()] if intents[1:] else intents
+
+
+def _declined(why: Json, context: Json, spoken: str | None = None) -> list[Event]:
+    declined = NotRecognized(spoken, context=context).event()
+    declined.data["why"] = why
+    return [declined]
+
+
+def _as_the_agents(answer: Answer, context: Json) -> list[Event]:
+    intents = [
+        Intent(name, [Entity(*slot) for slot in slots.items()], text, context).event()
+        for name, slots, text in answer.intents
+    ]
+    return _listed(intents, context) or _declined(answer.why, context, answer.refusal)
+
+
 def _as_events(prediction: Prediction, context: Json) -> list[Event]:
     intents = [
         Intent(
@@ -39,18 +61,12 @@ def _as_events(prediction: Prediction, context: Json) -> list[Event]:
         ).event()
         for command in prediction["commands"]
     ]
-    if len(intents) > 1:
-        return [IntentsStart(context).event(), *intents, IntentsStop(context).event()]
-    if intents:
-        return intents
-    declined = NotRecognized(context=context).event()
-    declined.data["why"] = prediction["why"]  # not as its `text`, which Home Assistant would run as a template
-    return [declined]
+    return _listed(intents, context) or _declined(prediction["why"], context)
 
 
 class WyomingServer:
-    def __init__(self, service: Service, name: str) -> None:
-        self._service, self._name = service, name
+    def __init__(self, service: Service, name: str, assist: "Assist | None") -> None:
+        self._service, self._name, self._assist = service, name, assist
         self._answering: set[asyncio.Task[None]] = set()
 
     def _info(self) -> Event:
@@ -71,6 +87,8 @@ class WyomingServer:
         if not isinstance(text, str):
             return [Error('"text" must be a string.').event()]
         try:
+            if self._assist:
+                return _as_the_agents(await self._assist.answer(text, context), context)
             return _as_events((await self._service.run(self._service.predict, [text]))[0], context)
         except UserError:
             return [NotRecognized(context=context).event()]

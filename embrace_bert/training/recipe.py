@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 
 from dataset_scripts.values import GivenValues
 from embrace_bert.training.variants import VARIANTS
+from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, unknown
 from embrace_core.rows import Json
 from perturbation_aug.noise.presets import after_pssat
@@ -56,10 +58,11 @@ class Recipe:
     checkpoint: str | None = None
     filter: bool = True
     quote_examples: bool = False
-    values: GivenValues | None = None
+    values: GivenValues | Catalogue | None = None
     device: str | None = None
     language: str | None = None
     out_of_scope_label: str | None = None
+    custom_sentences: str | Path | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Json]) -> "Recipe":

@@ -1,6 +1,7 @@
 """What training learnt beside the weights, as a checkpoint and an export store it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from embrace_bert.understanding.weights import Weights, of_version_1
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import check_version, loading
+from embrace_core.rows import Json
 from embrace_core.senses import Condition, Sense
 from embrace_core.slot_values import KIND, Listed
 
@@ -64,6 +66,8 @@ class Knowledge:
     weights: Weights = field(default_factory=lambda: of_version_1(scope_offset=0.0))
     negation_is_common: bool = False
     out_of_scope_label: str | None = None
+    # What a Home Assistant agent says for its commands. They are only stored here.
+    responses: Sequence[Json] | None = None
 
     def facts_of(self, label: str | None) -> IntentFacts | None:
         return self.intents.get(label or "")

@@ -12,16 +12,35 @@ from dataset_scripts.locking import only_writer
 from dataset_scripts.outputs import check_folder
 from dataset_scripts.overwriting import refuse_overwriting
 from dataset_scripts.sources import Data, Source
+from dataset_scripts.values import read_values
 from embrace_bert.quiet import share_the_processor
-from embrace_bert.training.plan import make_plan
+from embrace_bert.training.plan import Plan, make_plan
 from embrace_bert.training.recipe import Recipe
 from embrace_bert.workflows.pssat import pssat_rows
+from embrace_core.errors import UserError
 from embrace_core.rows import Json, Record
 from perturbation_aug.noise.presets import after_pssat
 from perturbation_aug.pretrained import model_folder
 
 if TYPE_CHECKING:
     from transformers import Trainer, TrainingArguments
+
+
+HOME_ASSISTANT = "home-assistant"
+
+
+def _plan_for(source: Source, recipe: Recipe) -> Plan:
+    """As with a corpus, data of that name on disk goes first."""
+    if source.name != HOME_ASSISTANT or source.is_on_disk():
+        if recipe.custom_sentences:
+            raise UserError(f"--custom-sentences belongs to `train {HOME_ASSISTANT}`.\n  Leave it out.")
+        return make_plan(source, recipe)
+    from embrace_bert.home_assistant.lessons.data import agent_data
+
+    code, custom = recipe.language or "en", Path(recipe.custom_sentences) if recipe.custom_sentences else None
+    rows, values, responses = agent_data(code, custom, read_values(recipe.values or {}), recipe.seed)
+    plan = make_plan(Source(rows), replace(recipe, values=values, language=code))
+    return replace(plan, data_name=HOME_ASSISTANT, responses=responses)
 
 
 class TrainingJob:
@@ -32,9 +51,11 @@ class TrainingJob:
 
     def __init__(self, data: Data, output: str | Path, **settings: Json) -> None:
         recipe, source, self._output = Recipe.of(settings), Source.of(data), Path(output)
-        refuse_overwriting([source, recipe.values, recipe.noise, recipe.encoder, recipe.checkpoint], [output])
+        refuse_overwriting(
+            [source, recipe.values, recipe.noise, recipe.encoder, recipe.checkpoint, recipe.custom_sentences], [output]
+        )
         check_folder(self._output, "checkpoint")
-        self._plan = plan = make_plan(source, recipe)
+        self._plan = plan = _plan_for(source, recipe)
         encoder = model_folder(plan.encoder)
         share_the_processor()
         from embrace_bert.training.building import new_model
@@ -91,8 +112,8 @@ def train(data: Data, output: str | Path, **settings: Json) -> Record:
 
     `settings` are the flags of the `train` command: `values`, `language`, `noise`, `encoder`, `variant`, `seed`,
     `steps`, `batch_size`, `learning_rate`, `max_tokens`, `validate`, `device`, `bilstm`, `noise_aware`,
-    `noise_aware_weight`, `checkpoint`, `filter`, `out_of_scope_label` and `quote_examples`. To name columns or a
-    split, give a `Source`.
+    `noise_aware_weight`, `checkpoint`, `filter`, `out_of_scope_label`, `quote_examples` and `custom_sentences`.
+    To name columns or a split, give a `Source`.
     """
     is_first_process = os.environ.get("RANK", "0") == "0"
     with only_writer(Path(output), reentrant=True) if is_first_process else nullcontext():

@@ -58,6 +58,9 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument(
         "--out-of-scope-label", metavar="LABEL", help="the label of your examples on which nothing should be done"
     )
+    command.add_argument(
+        "--custom-sentences", metavar="DIR", help="with home-assistant as DATA: its custom_sentences folder"
+    )
     add_pssat(command)
     add_values(command)
     add_language(command)

@@ -1,0 +1,133 @@
+"""From a sentence, and the satellite that heard it, to intents with their answers, or to a spoken reason."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from embrace_bert.home_assistant import states
+from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE, START_TIMER
+from embrace_bert.home_assistant.home import Home
+from embrace_bert.home_assistant.intents import Intent, in_units, intents_of
+from embrace_bert.home_assistant.request import Refusal, Request
+from embrace_bert.home_assistant.responses import Response, with_response
+from embrace_bert.home_assistant.targets import Finder
+from embrace_bert.home_assistant.words import words_of
+from embrace_bert.inference.predictor import Predictor
+from embrace_bert.understanding.prediction import Prediction, why_of
+from embrace_core.languages import ENGLISH, Language
+from embrace_core.rows import Json, Record
+from embrace_core.typed import read_typed
+
+LONGEST_QUOTE, LONGEST_DELAY = 60, 8  # in characters, and in words
+_REASONS = {
+    "tie": "several",
+    "unknown_value": "unknown",
+    "value": "unknown",
+    "ruled_out": "unfit",
+    "unexplained": "words",
+}
+_NEVER_LATER = ("lock", "cover", "valve", "todo")
+
+
+class Spoken(NamedTuple):
+    """An intent, and the template of what to say once it is handled."""
+
+    name: str
+    slots: Record
+    text: str
+
+
+class Answer(NamedTuple):
+    """With no intents, `refusal` is what to say."""
+
+    intents: Sequence[Spoken]
+    refusal: str = ""
+    why: Json = None
+
+
+@dataclass(frozen=True)
+class Agent:
+    """`predict` takes one row, and knows the home's names."""
+
+    predict: Callable[[Record], Prediction]
+    language: Language
+    responses: Sequence[Response]
+
+    @classmethod
+    def of(cls, model: Predictor, predict: Callable[[Record], Prediction]) -> "Agent":
+        return cls(predict, model.language or ENGLISH, [Response(*each) for each in model.responses or ()])
+
+    def answer(self, text: str, context: Json, home: Home | None) -> Answer:
+        if home is None:
+            return Answer([], self._said(Refusal("away")))
+        heard_by = (context.get(key) for key in ("satellite_id", "device_id")) if isinstance(context, dict) else ()
+        room = next(filter(None, (home.rooms.get(key) for key in heard_by if isinstance(key, str))), None)
+        prediction = self._predicted(text, room)
+        try:
+            found = self._intents(prediction, room, home) or self._delayed(text, room, home)
+            if not found:
+                raise _refusal(prediction)
+        except Refusal as refusal:
+            return Answer([], self._said(refusal), why_of(prediction))
+        made = [Spoken(each.name, *with_response(each, request, home, self.responses)) for request, each in found]
+        texts = [each.text for each in made]  # three lamps get one answer
+        return Answer([each._replace(text="") if each.text in texts[:at] else each for at, each in enumerate(made)])
+
+    def _predicted(self, text: str, room: str | None) -> Prediction:
+        """A garage door and its light may share a name. In a question, the state shows which is meant."""
+        near = {"area": room} if room else {}
+        first = self.predict({"text": text, "context": {"near": near}})
+        if first.get("label") != GET_STATE or first["commands"]:
+            return first
+        slots = {slot["name"]: slot for slot in first["slots"]}
+        tied = (
+            {str(each["resolved"]).partition(".")[0] for each in slots["name"].get("alternatives", ())}
+            if "name" in slots
+            else set()
+        )
+        state = str(slots["state"].get("resolved")) if "state" in slots else "open"
+        kind = next((domain for domain in states.DOMAINS.get(state, ()) if domain in tied), None)
+        return self.predict({"text": text, "context": {"near": {"kind": kind, **near}}}) if kind else first
+
+    def _intents(self, prediction: Prediction, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
+        requests = (Request.of(prediction["text"], command, room) for command in prediction["commands"])
+        return [(each, intent) for each in requests for intent in intents_of(each, Finder(home, self.language))]
+
+    def _delayed(self, text: str, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
+        """ "… in ten minutes" starts a timer. Home Assistant's own agent reads the rest then, so that opens nothing."""
+        for seconds, delay, rest in _delays(text, self.language):
+            found = self._intents(self._predicted(rest, room), room, home)
+            if found and all(each.label in ACTIONS and intent.domain not in _NEVER_LATER for each, intent in found):
+                slots = {"conversation_command": rest, **in_units(seconds, delay, self.language)}
+                return [(Request(text, START_TIMER, {}, room), Intent(START_TIMER, slots, None, "command"))]
+        return []
+
+    def _said(self, refusal: Refusal) -> str:
+        refusals, words = words_of(self.language.code)["refusals"], re.findall(r"[\w'’]+", refusal.words)
+        quoted = " ".join(words)[:LONGEST_QUOTE]
+        text = (
+            refusals[refusal.reason] if quoted else refusals.get(f"{refusal.reason}_at_all", refusals[refusal.reason])
+        )
+        return text.format(words=quoted)
+
+
+def _refusal(prediction: Prediction) -> Refusal:
+    why = why_of(prediction)
+    if prediction["declined"] == "negated":
+        return Refusal("negated")
+    if why is None or why["check"] not in _REASONS:
+        return Refusal("unclear")
+    return Refusal(_REASONS[why["check"]], prediction["text"][why["start"] : why["end"]])
+
+
+def _delays(text: str, language: Language) -> list[tuple[float, str, str]]:
+    """The longest delay at either end of the text: its seconds, its words, and the other words."""
+    words, later, found = text.strip(" .!?").split(), words_of(language.code)["later"], []
+    for size in range(min(LONGEST_DELAY, len(words) - 1), 1, -1):
+        for (opening, *delay), rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
+            seconds = read_typed(" ".join(delay), "duration", language, date.today())
+            if opening.lower() in later and isinstance(seconds, int | float):
+                found.append((seconds, " ".join(delay), " ".join(rest).strip(",")))
+    return found[:1]

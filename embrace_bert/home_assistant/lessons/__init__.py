@@ -1,0 +1,1 @@
+"""What an agent is trained on. Serving needs none of this."""

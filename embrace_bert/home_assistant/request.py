@@ -1,0 +1,44 @@
+"""One of the model's commands, as the agent reads it, and the reason for not carrying it out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from embrace_core.rows import Command, Json, Span, is_fixed
+
+
+class Refusal(Exception):
+    """`reason` is a key of the language's `refusals`, whose text may quote `words`."""
+
+    def __init__(self, reason: str, words: str = "") -> None:
+        super().__init__(reason, words)
+        self.reason, self.words = reason, words
+
+
+@dataclass(frozen=True)
+class Request:
+    """`room` is the id of the speaker's area."""
+
+    text: str
+    label: str
+    slots: Mapping[str, Span]
+    room: str | None
+
+    @classmethod
+    def of(cls, text: str, command: Command, room: str | None) -> "Request":
+        slots = {slot["name"]: slot for slot in command["slots"]}
+        if len(slots) < len(command["slots"]):  # an intent holds one value for each
+            raise Refusal("unclear")
+        return cls(text, command["label"] or "", slots, room)
+
+    def value(self, name: str) -> Json:
+        slot = self.slots.get(name)
+        return slot and slot.get("resolved", slot["value"])
+
+    def words(self, *names: str) -> str:
+        """From the first of these slots to the last, as it was said."""
+        said = [self.slots[name] for name in names if name in self.slots and not is_fixed(self.slots[name])]
+        return self.text[min(slot["start"] for slot in said) : max(slot["end"] for slot in said)] if said else ""
+
+    @property
+    def place(self) -> dict[str, Json]:
+        return {name: self.value(name) for name in ("area", "floor") if name in self.slots}

@@ -1,0 +1,170 @@
+"""Which entities a request is about: by a name, or by their type and a place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from embrace_bert.home_assistant import states
+from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE, OFF, ON, SET_POSITION, TYPES, domains_of
+from embrace_bert.home_assistant.home import Entity, Home
+from embrace_bert.home_assistant.request import Refusal, Request
+from embrace_bert.home_assistant.words import items, words_of
+from embrace_bert.understanding.candidates.forms import letters_of
+from embrace_core.languages import Language
+from embrace_core.rows import Json
+
+ABOUT_ONE = ("one", "one_yesno", "where")  # the responses to questions that are not about all of a type
+# The intents that open each of these, and the labels whose own verb says that this is meant.
+_OPENED_BY = {"lock": (OFF,), "cover": (ON, SET_POSITION), "valve": (ON, SET_POSITION)}
+_OPENING = ("open", "unlock", SET_POSITION)
+_ONLY_A_VIEW = ("awning", "blind", "curtain", "shade", "shutter", "window")
+_WHILE_PLAYING = ("HassMediaPause", "HassMediaNext", "HassMediaPrevious")
+
+
+class Target(NamedTuple):
+    """`place` is where they are, if that was said or is the speaker's. With `is_named`, they are one."""
+
+    entities: Sequence[Entity]
+    place: Mapping[str, Json]
+    is_named: bool = False
+
+
+@dataclass(frozen=True)
+class Finder:
+    home: Home
+    language: Language
+
+    def __call__(self, request: Request) -> Target:
+        target = self._named(request) if "name" in request.slots else self._by_type(request)
+        opened = [each for each in target.entities if self._opens(request, each)]
+        if any(each.device_class not in _ONLY_A_VIEW for each in opened) and (misheard := self._misheard(request)):
+            raise Refusal("unknown", misheard[0])
+        if not all(self._is_named_as_one(request, each) for each in opened):
+            raise Refusal("unclear")
+        if [each for each in opened if each.device_class not in _ONLY_A_VIEW][1:] and not self._is_for_all(request):
+            raise Refusal("several", request.words("type"))
+        return target
+
+    def is_called(self, entity: Entity, words: str) -> bool:
+        return letters_of(words, self.language) in (letters_of(name, self.language) for name in entity.names)
+
+    def check_rooms(self, request: Request) -> None:
+        """A word for a room was most likely heard rightly: "pantry" is not the entry."""
+        rooms = [each.casefold() for each in items(words_of(self.language.code)["invented"]["areas"])]
+        for words in self._misheard(request):
+            if words.casefold() in rooms:
+                raise Refusal("unknown", words)
+
+    def _misheard(self, request: Request) -> list[str]:
+        """The words that only sound like the name that they were taken for."""
+        found = []
+        for slot in ("name", "area", "room", "floor"):
+            if words := request.words(slot):
+                said = [letters_of(word, self.language) for word in words.split()]
+                names = [letters_of(each, self.language) for each in self.home.names_of(slot, request.value(slot))]
+                if not any(all(word in name for word in said) or name in "".join(said) for name in names):
+                    found.append(words)
+        return found
+
+    def _named(self, request: Request) -> Target:
+        entity, words = self.home.entities.get(request.value("name")), request.words("name", "type")
+        if entity is None or not self.home.is_in(entity, request.place):
+            raise Refusal("unknown", request.words("name", "type", "area", "floor"))
+        if entity.domain not in ACTIONS[request.label].intents:
+            raise Refusal("unfit", words)
+        if (type_name := request.value("type")) and entity.domain != "media_player":
+            is_apart = len(words.split()) > len(f"{request.words('name')} {request.words('type')}".split())
+            if is_apart or not (entity.domain in domains_of(type_name) or self._shows(entity.names, type_name)):
+                raise Refusal("unknown", words)
+        if not self._can(request, entity):
+            raise Refusal("silent")
+        return Target([entity], request.place, is_named=True)
+
+    def _by_type(self, request: Request) -> Target:
+        type_name = request.value("type") or ACTIONS[request.label].usual_type or self._garage(request)
+        if type_name is None:
+            raise Refusal("unclear")
+        domains, words = self._domains(request), request.words("type", "area", "floor")
+        taken = [each for each in self.home.entities.values() if each.domain in domains]
+        able = [each for each in taken if self._can(request, each)]
+        if domains.isdisjoint(domains_of(type_name)):
+            raise Refusal("unfit", words)
+        if not able and taken:
+            raise Refusal("silent")
+        is_one = "type" in request.slots and not self._is_for_all(request)
+        called = [each for each in able if is_one and self.is_called(each, words)]
+        if len(called) == 1 and request.place:  # the "kitchen light" is one of the kitchen's lights
+            return Target(called, {}, is_named=True)
+        if request.place or self._is_for_all(request):
+            return self._within(request.place, able, type_name, words)
+        return self._unplaced(request, able, type_name, called)
+
+    def _garage(self, request: Request) -> str | None:
+        """To open the garage is to open its door."""
+        return (
+            "garage" if request.label in ("open", "close") and self._shows([request.words("area")], "garage") else None
+        )
+
+    def _unplaced(self, request: Request, able: Sequence[Entity], type_name: str, called: Sequence[Entity]) -> Target:
+        """In the speaker's room, or else the only one."""
+        words, here = request.words("type"), {"area": request.room}
+        if request.room and (near := self._of_type([each for each in able if each.area == request.room], type_name)):
+            return Target(near, here)
+        if request.value("reach") == "here":
+            raise Refusal("none" if request.room else "room", request.words("type", "reach"))
+        found = self._within({}, able, type_name, words).entities if len(called) != 1 else called
+        wanted = "paused" if ACTIONS[request.label].intents[found[0].domain] == "HassMediaUnpause" else "playing"
+        for choice in (found, [each for each in found if self.home.states.get(each.id) == wanted]):
+            if len(choice) == 1 or (choice and type_name == "weather"):
+                return Target(choice[:1], {}, is_named=True)
+        raise Refusal("several" if request.room else "room", words)
+
+    def _within(self, place: Mapping[str, Json], able: Sequence[Entity], type_name: str, words: str) -> Target:
+        if found := self._of_type([each for each in able if self.home.is_in(each, place)], type_name):
+            return Target(found, place)
+        raise Refusal("none", words)
+
+    def _of_type(self, entities: Sequence[Entity], type_name: str) -> list[Entity]:
+        def fits(entity: Entity, choice: list[str]) -> bool:
+            if f"~{entity.domain}" in choice:
+                return self._shows(entity.names, type_name)
+            return entity.domain in choice or f"{entity.domain}.{entity.device_class}" in choice
+
+        found = ([each for each in entities if fits(each, choice.split())] for choice in TYPES[type_name])
+        return next(filter(None, found), [])
+
+    def _shows(self, names: Sequence[str], type_name: str, by_clues: bool = True) -> bool:
+        """A word may end a longer one, as in "Deckenlampe"."""
+        words = words_of(self.language.code)
+        signs = [*words["types"].get(type_name, ()), *(words["clues"].get(type_name, ()) if by_clues else ())]
+        return any(f"{sign} ".lower() in f"{name} ".lower() for name in names for sign in signs)
+
+    def _domains(self, request: Request) -> set[str]:
+        """A door is asked about by its lock, or by what opens it, as the state says."""
+        domains, state = set(ACTIONS[request.label].intents), request.value("state")
+        if state in ("locked", "unlocked"):
+            return domains.intersection(states.DOMAINS[state])
+        return domains - {"lock"} if state and request.value("type") != "lock" else domains
+
+    def _can(self, request: Request, entity: Entity) -> bool:
+        needs_playing = ACTIONS[request.label].intents[entity.domain] in _WHILE_PLAYING
+        return not needs_playing or self.home.states.get(entity.id) == "playing"
+
+    def _is_for_all(self, request: Request) -> bool:
+        """A word that only sounds like "all" does not count."""
+        words = words_of(self.language.code)
+        if request.value("reach") == "here":
+            return False
+        said = {request.words(slot).lower() for slot in ("every", "reach")}
+        is_said = not said.isdisjoint(map(str.lower, (*words["every"], *words["reach"]["everywhere"])))
+        return is_said or (request.label == GET_STATE and request.value("response") not in ABOUT_ONE)
+
+    def _opens(self, request: Request, entity: Entity) -> bool:
+        return ACTIONS[request.label].intents[entity.domain] in _OPENED_BY.get(entity.domain, ())
+
+    def _is_named_as_one(self, request: Request, entity: Entity) -> bool:
+        """By the verb, by its type or by its whole name: "turn on the garden" opens no "garden valve"."""
+        words = request.words("name", "type")
+        if request.label in _OPENING or "type" in request.slots or self.is_called(entity, words):
+            return True
+        return any(self._shows([words], name, by_clues=False) for name in TYPES if entity.domain in domains_of(name))

@@ -1,0 +1,358 @@
+"""What a Home Assistant agent makes of its model's commands, and what it is trained on."""
+
+import asyncio
+import json
+import re
+
+import pytest
+from jinja2 import Template
+from websockets.asyncio.server import serve
+
+from embrace_bert import UserError
+from embrace_bert.home_assistant.actions import ACTIONS, TYPES
+from embrace_bert.home_assistant.agent import Agent
+from embrace_bert.home_assistant.connection import Connection, Login
+from embrace_bert.home_assistant.home import Entity, Home, Place
+from embrace_bert.home_assistant.intents import CLEANS_AREAS, in_units
+from embrace_bert.home_assistant.lessons.data import agent_data
+from embrace_bert.home_assistant.words import words_of
+from embrace_core.catalogue import Catalogue
+from embrace_core.languages import ENGLISH
+from embrace_core.rows import spans_of
+
+ENTITIES = [
+    Entity("light.kitchen", ("Kitchen light",), area="kitchen"),
+    Entity("light.spots", ("Spots",), area="kitchen"),
+    Entity("light.entry", ("Lantern",), area="entry"),
+    Entity("switch.porch", ("Porch lamp",), area="porch"),
+    Entity("switch.pump", ("Pump",), area="porch"),
+    Entity("lock.front", ("Front door",), area="entry"),
+    Entity("lock.inner", ("Inner door",), area="entry"),
+    Entity("cover.blind", ("Velux",), "blind", "kitchen"),
+    Entity("cover.garage", ("Opener",), "garage", "garage"),
+    Entity("valve.garden", ("Garden valve",), area="porch"),
+    Entity("fan.one", ("Breeze",), area="entry"),
+    Entity("climate.one", ("Nest",), area="entry"),
+    Entity("sensor.porch", ("Probe",), "temperature", "porch"),
+    Entity("media_player.on", ("Sonos",), "speaker", "kitchen"),
+    Entity("media_player.off", ("Box",), "speaker", "porch"),
+    Entity("vacuum.one", ("Dusty",), area="entry", features=CLEANS_AREAS),
+    Entity("todo.jobs", ("Jobs",)),
+]
+AREAS = {"kitchen": Place(("Kitchen",), "ground"), "entry": Place(("Entry",), "ground"), "porch": Place(("Porch",))}
+AREAS["garage"] = Place(("Garage",))
+HOME = Home(
+    {each.id: each for each in ENTITIES},
+    AREAS,
+    {"ground": Place(("Ground",))},
+    {key: key for key in AREAS},
+    {"media_player.on": "playing", "media_player.off": "idle"},
+)
+SLOT = re.compile(r"\[(.*?)\]\((\w+)=(.*?)\)")
+
+
+@pytest.fixture(scope="module")
+def english():
+    return agent_data("en", None, Catalogue(), 0)
+
+
+def answer(marked, room=None, responses=()):
+    """Of a model that is always right. A command is written as `label: turn on the [lamp](name=light.a)`."""
+    label, _, rest = marked.partition(": ")
+    text, slots = SLOT.sub(r"\1", rest), []
+    for found in SLOT.finditer(rest):
+        start, (words, name, value) = len(SLOT.sub(r"\1", rest[: found.start()])), found.groups()
+        resolved = json.loads(value) if value[:1].isdigit() else value
+        slots.append({"name": name, "start": start, "end": start + len(words), "value": words, "resolved": resolved})
+
+    def predict(row):
+        commands = [] if " in ten " in row["text"] else [{"label": label, "slots": slots}]
+        return {"text": row["text"], "commands": commands, "declined": None if commands else "unsure", "why": None}
+
+    return Agent(predict, ENGLISH, responses).answer(text.strip(), {"device_id": room}, HOME)
+
+
+@pytest.mark.parametrize(
+    ("marked", "room", "intent", "slots"),
+    [
+        (
+            "HassTurnOff: [entry](area=entry) [lights](type=light) off",
+            None,
+            "HassTurnOff",
+            {"area": "entry", "domain": "light"},
+        ),
+        ("HassTurnOn: [kitchen](area=kitchen) [light](type=light) on", None, "HassTurnOn", {"name": "light.kitchen"}),
+        ("HassTurnOn: [lights](type=light) on", "kitchen", "HassTurnOn", {"area": "kitchen", "domain": "light"}),
+        ("HassTurnOn: [lights](type=light) on", "porch", "HassTurnOn", {"name": "switch.porch", "area": "porch"}),
+        ("HassTurnOff: [all](every=every) [lights](type=light) off", "entry", "HassTurnOff", {"domain": "light"}),
+        (
+            "HassTurnOff: [hall](every=every) [lights](type=light) off",
+            "entry",
+            "HassTurnOff",
+            {"area": "entry", "domain": "light"},
+        ),
+        (
+            "HassTurnOff: [ground](floor=ground) [fans](type=fan) off",
+            None,
+            "HassTurnOff",
+            {"floor": "ground", "domain": "fan"},
+        ),
+        (
+            "HassTurnOff: [all](every=every) [lights](type=light) off [here](reach=here)",
+            "entry",
+            "HassTurnOff",
+            {"area": "entry", "domain": "light"},
+        ),
+        (
+            "HassTurnOn: [antry](area=entry) [lights](type=light) on",
+            None,
+            "HassTurnOn",
+            {"area": "entry", "domain": "light"},
+        ),
+        ("lock: lock the [font door](name=lock.front)", None, "HassTurnOn", {"name": "lock.front"}),
+        ("HassTurnOn: [fan](type=fan) on", "kitchen", "HassTurnOn", {"name": "fan.one"}),
+        (
+            "open: open the [curtains](type=curtain)",
+            "kitchen",
+            "HassTurnOn",
+            {"area": "kitchen", "domain": "cover", "device_class": "blind"},
+        ),
+        (
+            "set_level: [Nest](name=climate.one) to [twenty](level=20)",
+            None,
+            "HassClimateSetTemperature",
+            {"name": "climate.one", "temperature": 20},
+        ),
+        (
+            "open: open the [garage](area=garage)",
+            None,
+            "HassTurnOn",
+            {"area": "garage", "domain": "cover", "device_class": "garage"},
+        ),
+        ("unlock: unlock the [front door](name=lock.front)", None, "HassTurnOff", {"name": "lock.front"}),
+        (
+            "lock: lock the [entry](area=entry) [doors](type=door)",
+            None,
+            "HassTurnOn",
+            {"area": "entry", "domain": "lock"},
+        ),
+        ("start: water the garden[](type=sprinkler)", None, "HassTurnOn", {"name": "valve.garden"}),
+        ("start: start [Dusty](name=vacuum.one)", None, "HassVacuumStart", {"name": "vacuum.one"}),
+        ("stop: stop the [music](type=music)", "porch", "HassMediaPause", {"name": "media_player.on"}),
+        (
+            "set_level: [Breeze](name=fan.one) to [30](level=30)",
+            None,
+            "HassFanSetSpeed",
+            {"name": "fan.one", "percentage": 30},
+        ),
+        (
+            "set_level: [Velux](name=cover.blind) to [30](level=30)",
+            None,
+            "HassSetPosition",
+            {"name": "cover.blind", "position": 30},
+        ),
+        (
+            "HassClimateGetTemperature: how warm is it",
+            "porch",
+            "HassGetState",
+            {"name": "sensor.porch", "area": "porch"},
+        ),
+        (
+            "HassGetState: is [Pump](name=switch.pump) [open](state=open)[](response=one_yesno)",
+            None,
+            "HassGetState",
+            {"name": "switch.pump", "state": "on"},
+        ),
+        (
+            "HassGetState: any [doors](type=door) [locked](state=locked)[](response=any)",
+            "porch",
+            "HassGetState",
+            {"domain": "lock", "state": "locked"},
+        ),
+        ("HassVacuumCleanArea: clean the [porch](room=porch)", None, "HassVacuumCleanArea", {"area": "porch"}),
+        ("HassCancelTimer: cancel the [kitchen](area=kitchen) timer", None, "HassCancelTimer", {"area": "Kitchen"}),
+        (
+            "HassStartTimer: [half an hour](duration=1800) for [tea](timer=tea)",
+            None,
+            "HassStartTimer",
+            {"minutes": 30, "name": "tea"},
+        ),
+        (
+            "HassTurnOn: [Spots](name=light.spots) on in ten minutes",
+            None,
+            "HassStartTimer",
+            {"conversation_command": "Spots on", "minutes": 10},
+        ),
+        ("custom:Feed: feed [Pump](name=switch.pump)[](response=ok)", None, "Feed", {"name": "Pump"}),
+    ],
+)
+def test_a_command_becomes_an_intent_for_just_what_was_said(marked, room, intent, slots):
+    assert [(each.name, each.slots) for each in answer(marked, room).intents] == [(intent, slots)]
+
+
+@pytest.mark.parametrize(
+    ("marked", "room", "words"),
+    [
+        ("HassTurnOff: [entry](area=entry) off", None, "didn't understand"),
+        ("custom:HassTurnOff: [entry](area=entry) off", None, "didn't understand"),
+        ("HassTurnOff: [front door](name=lock.front) off", None, "doesn't work for front door"),
+        ("HassTurnOff: [entry](area=entry) [lock](type=lock) off", None, "doesn't work for entry lock"),
+        ("unlock: unlock the [door](type=door)", "entry", "more than one"),
+        ("open: open the [door](type=door)", "entry", "found no door"),
+        ("HassTurnOn: turn on the [garden](name=valve.garden)", None, "didn't understand"),
+        ("HassTurnOn: [fan](type=fan) on [here](reach=here)", "kitchen", "found no fan on here"),
+        ("HassTurnOn: [lights](type=light) on", None, "which room"),
+        ("HassTurnOn: [Pump](name=switch.pump) in the [entry](area=entry) on", None, "anything called"),
+        ("HassTurnOn: [Spots](name=light.spots) and the [lights](type=light) on", None, "anything called"),
+        ("set_level: [Nest](name=climate.one) to [50](level=50)%", None, "doesn't work"),
+        ("set_level: [Nest](name=climate.one) to [half](level=50)", None, "doesn't work"),
+        ("set_level: [Spots](name=light.spots) to [a fifth](level=0.2)", None, "understand: a fifth"),
+        ("HassListAddItem: add [them](item=them) to [jobs](name=todo.jobs)", None, "understand: them"),
+        ("open: open the [kitchen](area=kitchen)", None, "didn't understand"),
+        ("HassTurnOn: [pantry](area=entry) [lights](type=light) on", None, "called pantry"),
+        ("unlock: unlock the [font door](name=lock.front)", None, "called font door"),
+        ("HassMediaPause: pause [Box](name=media_player.off)", None, "playing"),
+        ("HassShoppingListAddItem: add [tea](item=tea) to the shopping list", None, "found nothing"),
+        ("unlock: unlock the [front door](name=lock.front) in ten minutes", None, "didn't understand"),
+        ("HassTurnOn: [{{ x }}](name=light.gone) on", None, "called x."),
+    ],
+)
+def test_what_is_wider_or_other_than_was_said_gets_a_spoken_reason(marked, room, words):
+    found = answer(marked, room)
+    assert not found.intents and words in found.refusal
+
+
+@pytest.mark.parametrize(
+    ("words", "seconds", "wanted"),
+    [("90 minutes", 5400, {"minutes": 90}), ("an hour and a half", 5400, {"hours": 1, "minutes": 30})],
+)
+def test_a_duration_is_in_whole_units(words, seconds, wanted):
+    assert in_units(seconds, words, ENGLISH) == wanted
+
+
+@pytest.mark.parametrize(
+    ("marked", "spoken"),
+    [
+        ("unlock: unlock the [front door](name=lock.front)", "Unlocking"),
+        ("close: close the [kitchen](area=kitchen) [blinds](type=blind)", "Closing the blinds"),
+        ("HassStartTimer: timer for [an hour](duration=3600)", "Timer set for 1 hour"),
+        ("HassListAddItem: add [{{ 6*7 }}](item={{ 6*7 }}) to [jobs](name=todo.jobs)", "Added {{ 6*7 }}"),
+    ],
+)
+def test_the_answer_is_home_assistants_own_and_gets_the_words_as_data(english, marked, spoken):
+    (intent,) = answer(marked, responses=english.responses).intents
+    assert "6*7" not in intent.text and Template(intent.text).render(slots=intent.slots).strip() == spoken
+
+
+def test_a_home_has_only_what_is_exposed_and_a_device_gives_its_area():
+    def state(key, **attributes):
+        return {"entity_id": key, "state": "on", "attributes": attributes}
+
+    home = Home.of(
+        {
+            "areas": [{"area_id": "den", "name": "Den", "aliases": ["Snug"], "floor_id": None}],
+            "floors": [],
+            "devices": [{"id": "hub", "area_id": "den"}, {"id": "child", "area_id": None, "parent_device_id": "hub"}],
+            "entries": {"light.a": {"area_id": None, "device_id": "child", "aliases": [None, "Glow"]}, "light.b": None},
+            "exposed": {"light.a", "light.b", "light.c"},
+            "states": [
+                state("light.a", friendly_name="Lamp"),
+                state("light.b"),
+                state("lock.a"),
+                state("light.c", friendly_name="💡"),
+            ],
+        }
+    )
+    assert home.catalogue().written()["name"] == {
+        "light.a": {"names": ["Lamp", "Glow"], "kind": "light", "area": "den"},
+        "light.b": {"names": ["b"], "kind": "light"},
+    }
+
+
+@pytest.mark.parametrize("code", ["en", "de"])
+def test_every_action_is_taught_and_each_language_has_all_words(code, english):
+    data, words = agent_data(code, None, Catalogue(), 0) if code != "en" else english, words_of(code)
+    assert {row["label"] for row in data.rows} >= ACTIONS.keys()
+    assert words["types"].keys() == words_of("en")["types"].keys() <= TYPES.keys()
+    assert words["refusals"].keys() == words_of("en")["refusals"].keys()
+    assert not {slot["name"] for row in data.rows for slot in row["slots"]} & {
+        "domain",
+        "minutes",
+        "origin",
+        "brightness",
+    }
+
+
+def test_one_wording_has_one_label_whatever_the_thing(english):
+    def labels(pattern):
+        return {row["label"] for row in english.rows if re.fullmatch(pattern, without_slots(row))}
+
+    def without_slots(row):
+        text = row["text"]
+        for slot in reversed(spans_of(row)):
+            text = f"{text[: slot['start']]}<{slot['name']}>{text[slot['end'] :]}"
+        return re.sub(r"\b(the|my|our) ", "", text)
+
+    assert labels("start <name>") == {"start"} and labels("set <name> to <level>( ?%| percent)") == {"set_level"}
+    assert labels("turn off <area> <type>") == {"HassTurnOff"} and labels("unlock <name>") == {"unlock"}
+
+
+def test_a_custom_sentence_keeps_its_own_slots_lists_and_response(tmp_path):
+    (tmp_path / "en").mkdir()
+    (tmp_path / "en" / "cat.yaml").write_text(
+        "language: en\nintents:\n  Feed:\n    data:\n      - sentences: ['feed <the> {type}']\n"
+        "lists:\n  type:\n    values: [cat, dog]\nresponses:\n  intents:\n    Feed:\n      default: Fed\n"
+    )
+    data = agent_data("en", tmp_path, Catalogue(), 0)
+    said = {
+        (slot["list"], slot["resolved"]) for row in data.rows if row["label"] == "custom:Feed" for slot in spans_of(row)
+    }
+    assert (
+        {name for key, _ in said for name in data.values.lists[key].names}
+        == {value for _, value in said}
+        == {"cat", "dog"}
+    )
+    assert [each.template for each in data.responses if each.intent == "Feed"] == ["Fed"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("train home-assistant --language fr -o x", '"de", "en"'),
+        ("train home-assistant --custom-sentences nowhere -o x", "no folder nowhere"),
+        ("train rows.csv --custom-sentences . -o ../x", "belongs to"),
+        ("serve MODEL --home-assistant homeassistant.local --port 0 --wyoming-port 0", "http://homeassistant.local"),
+        ("serve MODEL --home-assistant http://127.0.0.1:1 --port 0 --wyoming-port 0", "is no Home Assistant agent"),
+    ],
+)
+def test_a_mistake_gets_one_message(cli, joint, tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME_ASSISTANT_TOKEN", "secret")
+    assert words in cli(*arguments.replace("MODEL", str(joint)).split(), status=2).err
+
+
+def test_the_token_is_needed_and_never_shown(monkeypatch):
+    monkeypatch.setenv("HOME_ASSISTANT_TOKEN", " secret\n")
+    login = Login.of("https://home.example:8123/lovelace/0")
+    assert (login.address, login.token) == ("wss://home.example:8123/api/websocket", "secret") and "secret" not in repr(
+        login
+    )
+    monkeypatch.delenv("HOME_ASSISTANT_TOKEN")
+    with pytest.raises(UserError, match="no token in HOME_ASSISTANT_TOKEN"):
+        Login.of("http://home.example")
+
+
+def test_a_home_assistant_that_is_too_old_never_gets_the_token():
+    received = []
+
+    async def greet(link):
+        await link.send(json.dumps({"type": "auth_required", "ha_version": "2025.12.5"}))
+        received.extend([message async for message in link])
+
+    async def check():
+        async with serve(greet, "127.0.0.1", 0) as server:
+            await Connection(Login(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}", "secret"), None).check()
+
+    with pytest.raises(UserError, match=r"2025\.12 is too old(?s:.*)2026\.6 or later"):
+        asyncio.run(check())
+    assert not received
