@@ -223,6 +223,22 @@ def test_what_is_wider_or_other_than_was_said_gets_a_spoken_reason(marked, room,
 
 
 @pytest.mark.parametrize(
+    ("every", "thing", "areas"), [("", "fan", ["entry"]), ("", "light", []), ("all", "light", ["kitchen", "entry"])]
+)
+def test_of_areas_with_one_name_the_only_one_with_the_thing_counts_or_all_do(every, thing, areas):
+    def predict(row):
+        area = {"name": "area", "start": 4, "end": 8, "value": "room", "resolved": row["context"]["near"].get("area")}
+        area["alternatives"] = [{"resolved": "kitchen"}, {"resolved": "entry"}]
+        slots = [area, {"name": "type", "start": 9, "end": 9 + len(thing), "value": thing}]
+        slots += [{"name": "every", "start": 0, "end": 3, "value": every}] if every else []
+        command = {"label": "HassTurnOn", "slots": slots}
+        return {**row, **command, "commands": [command] if area["resolved"] else [], "declined": None, "why": None}
+
+    found = Agent(predict, ENGLISH, ()).answer(f"{every or 'the'} room {thing} on", None, HOME)
+    assert [each.slots["area"] for each in found.intents] == areas
+
+
+@pytest.mark.parametrize(
     ("words", "seconds", "wanted"),
     [("90 minutes", 5400, {"minutes": 90}), ("an hour and a half", 5400, {"hours": 1, "minutes": 30})],
 )

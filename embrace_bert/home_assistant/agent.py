@@ -15,6 +15,7 @@ from embrace_bert.home_assistant.responses import Response, with_response
 from embrace_bert.home_assistant.targets import Finder
 from embrace_bert.home_assistant.words import words_of
 from embrace_bert.inference.predictor import Predictor
+from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES
 from embrace_bert.understanding.prediction import Prediction, why_of
 from embrace_core.languages import ENGLISH, Language
 from embrace_core.rows import Json, Record
@@ -66,7 +67,8 @@ class Agent:
         room = next(filter(None, (home.rooms.get(key) for key in heard_by if isinstance(key, str))), None)
         prediction = self._predicted(text, room)
         try:
-            found = self._intents(prediction, room, home) or self._delayed(text, room, home)
+            found = self._intents(prediction, room, home)
+            found = found or self._in_alike_areas(prediction, home) or self._delayed(text, room, home)
             if not found:
                 raise _refusal(prediction)
         except Refusal as refusal:
@@ -94,6 +96,26 @@ class Agent:
     def _intents(self, prediction: Prediction, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
         requests = (Request.of(prediction["text"], command, room) for command in prediction["commands"])
         return [(each, intent) for each in requests for intent in intents_of(each, Finder(home, self.language))]
+
+    def _in_alike_areas(self, prediction: Prediction, home: Home) -> list[tuple[Request, Intent]]:
+        """Of several bedrooms, "the bedroom fan" is in the only one that has a fan, and "all" are in each."""
+        areas = [slot for slot in prediction.get("slots", ()) if slot["name"] == "area" and not slot.get("resolved")]
+        tied = [str(each["resolved"]) for each in areas[0].get("alternatives", ())] if len(areas) == 1 else []
+        if not 1 < len(tied) < MOST_ALTERNATIVES or prediction.get("label") not in ACTIONS:  # else there may be more
+            return []
+        groups = []
+        for area in tied:
+            there = self._predicted(prediction["text"], area)
+            if len(there["commands"]) != 1:
+                return []
+            try:
+                groups.append(self._intents(there, area, home))
+            except Refusal as refusal:
+                if refusal.reason != "none":
+                    raise
+        found, finder = [each for group in groups for each in group], Finder(home, self.language)
+        is_for_all = all(finder.is_for_all(each) and each.label != GET_STATE for each, _ in found)
+        return found if len(groups) == 1 or is_for_all else []
 
     def _delayed(self, text: str, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
         """ "… in ten minutes" starts a timer. Home Assistant's own agent reads the rest then, so that opens nothing."""

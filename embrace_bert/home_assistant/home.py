@@ -41,6 +41,12 @@ def _names(name: Json, aliases: Iterable[Json]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(" ".join(str(each).split()) for each in (name, *aliases) if each is not None))
 
 
+def _called(entity: Entity) -> tuple[str, ...]:
+    """A "Back door lock" is the back door too, or "is the back door locked?" would be heard as a name alone."""
+    doors = (name[: -len(" lock")] for name in entity.names if name.lower().endswith(" door lock"))
+    return (*entity.names, *(doors if entity.domain == "lock" else ()))
+
+
 def _listed(entries: Iterable[tuple[str, Sequence[str], Mapping[str, str | None]]]) -> Listed:
     made = []
     for key, names, attributes in entries:
@@ -84,7 +90,7 @@ class Home:
 
     def catalogue(self) -> Catalogue:
         """An area is its own attribute, so that "the bedroom" is the speaker's, where there are several."""
-        things = ((key, each.names, {KIND: each.domain, "area": each.area}) for key, each in self.entities.items())
+        things = ((key, _called(each), {KIND: each.domain, "area": each.area}) for key, each in self.entities.items())
         areas = ((key, each.names, {"area": key, "floor": each.floor}) for key, each in self.areas.items())
         floors = ((key, each.names, dict[str, str]()) for key, each in self.floors.items())
         return Catalogue({"name": _listed(things), "area": _listed(areas), "floor": _listed(floors)})

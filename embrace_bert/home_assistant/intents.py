@@ -111,7 +111,8 @@ def _for_target(request: Request, target: Target, finder: Finder) -> list[Intent
     name, response = names[entities[0].domain], request.value("response")
     if name == GET_STATE and request.label != GET_STATE:
         response = "one"
-    if entities[1:] and (_FOR_ONE.search(name) or response in ("one", "where")):
+    one_by_one = name == SET_TEMPERATURE and finder.is_for_all(request)
+    if entities[1:] and not one_by_one and (_FOR_ONE.search(name) or response in ("one", "where")):
         raise Refusal("several", request.words("type", "area", "floor"))
     if entities[1:] and response == "one_yesno":
         response = "all"
@@ -125,7 +126,7 @@ def _for_target(request: Request, target: Target, finder: Finder) -> list[Intent
     is_group = (
         not target.is_named and response not in ABOUT_ONE and all(names[each.domain] == name for each in entities)
     )
-    if is_group and (group := _as_group(name, target, finder.home)):
+    if is_group and not one_by_one and (group := _as_group(name, target, finder.home)):
         return [intent(name, group, entities)]
     if name == GET_STATE and entities[1:]:  # each would give an answer of its own
         raise Refusal("several", request.words("type"))

@@ -41,7 +41,7 @@ class Finder:
             raise Refusal("unknown", misheard[0])
         if not all(self._is_named_as_one(request, each) for each in opened):
             raise Refusal("unclear")
-        if [each for each in opened if each.device_class not in _ONLY_A_VIEW][1:] and not self._is_for_all(request):
+        if [each for each in opened if each.device_class not in _ONLY_A_VIEW][1:] and not self.is_for_all(request):
             raise Refusal("several", request.words("type"))
         return target
 
@@ -91,11 +91,11 @@ class Finder:
             raise Refusal("unfit", words)
         if not able and taken:
             raise Refusal("silent")
-        is_one = "type" in request.slots and not self._is_for_all(request)
+        is_one = "type" in request.slots and not self.is_for_all(request)
         called = [each for each in able if is_one and self.is_called(each, words)]
         if len(called) == 1 and request.place:  # the "kitchen light" is one of the kitchen's lights
             return Target(called, {}, is_named=True)
-        if request.place or self._is_for_all(request):
+        if request.place or self.is_for_all(request):
             return self._within(request.place, able, type_name, words)
         return self._unplaced(request, able, type_name, called)
 
@@ -150,7 +150,7 @@ class Finder:
         needs_playing = ACTIONS[request.label].intents[entity.domain] in _WHILE_PLAYING
         return not needs_playing or self.home.states.get(entity.id) == "playing"
 
-    def _is_for_all(self, request: Request) -> bool:
+    def is_for_all(self, request: Request) -> bool:
         """A word that only sounds like "all" does not count."""
         words = words_of(self.language.code)
         if request.value("reach") == "here":

@@ -68,6 +68,7 @@ intents:
       - sentences:
           - "(<setzen>|mach|dreh|schalte) [mal|bitte] <name> auf {brightness}<prozent> [ein]"
           - "[<bitte_tun>] <name> [auf] {brightness}<prozent> [<setzen_end_of_sentence>]"
+          - "<setzen> <alle> {any_type:type} auf {brightness}<prozent>"
           - "<setzen> <name> auf [das|die] {brightness_level:brightness}"
   HassSetPosition:
     data:

@@ -25,6 +25,7 @@ intents:
           - "(I need|I want|I'd like|can I have|let's have|get) <it> [turned|switched] on"
           - "<it> on"
           - "(turn|switch) (on;<all> {any_type:type})"
+          - "(turn|switch) on <all> {area} {any_type:type} [{floor}]"
           - "(turn|switch|put) <it> on <there>"
       - sentences:
           - "(put|flip|flick|switch|turn) (on;[<the>] <light>) <there>"
@@ -48,6 +49,7 @@ intents:
           - "<all> {any_type:type} off [<there>|{floor}]"
           - "(cut|kill) [the] power to <it>"
           - "(turn|switch|shut) (off;<all> {any_type:type})"
+          - "(turn|switch) off <all> {area} {any_type:type} [{floor}]"
           - "(turn|switch|shut) <it> off <there>"
       - sentences:
           - "(put|shut|switch|turn) ((off|out);[<the>] <light>) <there>"
@@ -87,7 +89,7 @@ intents:
           - "(draw|pull) (back;<it>)"
           - "(pull|slide|draw) <it> open"
           - "(I need|I want|can I have|let's have|get) <it> (open|opened)"
-          - "open <all> {any_type:type}"
+          - "open <all> {any_type:type} [<there>]"
           - "open [up] [<the>] {area}"
   close:
     data:
@@ -97,7 +99,7 @@ intents:
           - "(draw|drop) <it>"
           - "(pull|slide|draw) <it> (shut|closed)"
           - "(I need|I want|can I have|let's have|get) <it> (shut|closed)"
-          - "(close|shut) <all> {any_type:type}"
+          - "(close|shut) <all> {any_type:type} [<there>]"
           - "(close|shut) [up] [<the>] {area}"
   lock:
     data:
@@ -121,6 +123,7 @@ intents:
           - "(make|set) <it> {brightness}<percent>"
           - "set <it> to {brightness}([ ]%| percent)"
           - "set <it> to {brightness}"
+          - "(set|turn|put) <all> {any_type:type} [<there>] to {brightness}<percent>"
           - "<it> (to|at) {brightness}<percent>"
   set_brightness:
     data:
@@ -131,6 +134,7 @@ intents:
           - "(dim|brighten) [<the>] {area} to {brightness}<percent>"
           - "(turn on|put|set|make) <it> (at|to) {brightness}<percent> (brightness|bright)"
           - "turn <it> on at {brightness}<percent>"
+          - "dim <all> <light> [<there>] to <share>"
           - "(dim|brighten) <it> to [the] {brightness_level:brightness}"
   set_color:
     data:
@@ -162,6 +166,7 @@ intents:
           - "(make it|I want it [to be]|keep it at) {temperature} degrees [<there>|<here>]"
           - "(heat|warm|cool) [up|down] [<the>] {area} [up|down] to {temperature}[ degrees]"
           - "(set|make) [<the>] {area} [to] {temperature} degrees"
+          - "(set|turn) <all> thermostats to {temperature} degrees"
   HassClimateGetTemperature:
     data:
       - sentences:
@@ -183,6 +188,7 @@ intents:
           - "(resume|unpause|continue) [playing|playback|the <track>|the podcast] [<there>|on <it>]"
           - "(keep|carry on|start) playing [again] [<there>|on <it>]"
           - "(continue|resume playing|continue playing) <it>"
+          - "play [the|my] music [<there>|on <it>]"
           - "(hit|press) play [<there>|on <it>]"
           - "(resume|continue) [the] <media> on <it>"
           - "(play|start) [the] music again [<there>|on <it>]"
@@ -191,23 +197,28 @@ intents:
       - sentences:
           - "skip [(this|the|that) [<track>|one]] [<there>|on <it>]"
           - "(skip|go|move on|jump) [ahead|forward] to the next (<track>|one|episode) [<there>|on <it>]"
+          - "next [<track>|one]"
+          - "skip [<track>]"
           - "[play] [the] next (<track>|one|episode) [<there>|on <it>]"
   HassMediaPrevious:
     data:
       - sentences:
           - "(go|skip|jump) back [a|one] <track> [<there>|on <it>]"
           - "(go|skip|jump) [back] to the (previous|last) (<track>|one|episode) [<there>|on <it>]"
+          - "(previous|last) <track>"
           - "[play] [the] (previous|last) (<track>|episode) [again] [<there>|on <it>]"
   HassMediaPlayerMute:
     data:
       - sentences:
           - "(mute|silence) (<it>|the <sound> [<there>|on <it>])"
           - "put <it> on mute"
+          - "mute [the] <media> on <it>"
   HassMediaPlayerUnmute:
     data:
       - sentences:
           - "unmute the <sound> [<there>|on <it>]"
           - "take <it> off mute"
+          - "unmute [the] <media> on <it>"
   HassSetVolume:
     data:
       - sentences:
@@ -222,6 +233,7 @@ intents:
       - sentences:
           - "(turn|crank|bring) ({volume_step};<it>) [a bit|a little|a notch]"
           - "turn ({volume_step};the <sound>) [a bit|a little] [<there>|on <it>]"
+          - "turn ({volume_step};the music) on <it>"
           - "make <it> [a bit|a little] {loudness:volume_step}"
           - "[make it] [a bit|a little] {loudness:volume_step} [<there>|<here>|on <it>]"
           - "{raising:volume_step} the <sound> [<there>|(on|of) <it>]"
@@ -250,7 +262,7 @@ intents:
     data:
       - sentences:
           - "<put> {todo_list_item:item} (on|onto|to|in) <it> [list]"
-          - "add {todo_list_item:item} to <it> (to do|todo|task|shopping) list"
+          - "add {todo_list_item:item} to <it> (to do|todo|shopping) list"
         response: item_added
   HassListCompleteItem:
     data:

@@ -35,6 +35,7 @@ DRAWS = 2
 _LEAST_ROWS = {ON: 900, OFF: 900, "open": 450, "close": 450, "set_level": 350}
 _LEAST_ROWS |= dict.fromkeys(("lock", "unlock", "start", "stop", "set_brightness", "HassSetVolumeRelative"), 250)
 _LEAST_ROWS |= dict.fromkeys((SET_POSITION, "HassSetVolume", "HassListAddItem", "HassVacuumReturnToBase"), 200)
+_LEAST_ROWS |= dict.fromkeys(("HassMediaNext", "HassMediaPrevious", "HassMediaPause", "HassMediaUnpause"), 250)
 _STATES_FIRST = ("open", "closed", "opening", "closing", "locked", "unlocked", "on", "off")
 
 
