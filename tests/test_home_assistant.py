@@ -10,7 +10,7 @@ from websockets.asyncio.server import serve
 
 from embrace_bert import UserError
 from embrace_bert.home_assistant.actions import ACTIONS, TYPES
-from embrace_bert.home_assistant.agent import Agent
+from embrace_bert.home_assistant.agent import Agent, Kept
 from embrace_bert.home_assistant.connection import Connection, Login
 from embrace_bert.home_assistant.home import Entity, Home, Place
 from embrace_bert.home_assistant.intents import CLEANS_AREAS, in_units
@@ -28,6 +28,8 @@ ENTITIES = [
     Entity("switch.pump", ("Pump",), area="porch"),
     Entity("lock.front", ("Front door",), area="entry"),
     Entity("lock.inner", ("Inner door",), area="entry"),
+    Entity("lock.safe", ("Gun safe",), area="porch"),
+    Entity("switch.heater", ("Garden heater",), area="garage"),
     Entity("cover.blind", ("Velux",), "blind", "kitchen"),
     Entity("cover.garage", ("Opener",), "garage", "garage"),
     Entity("valve.garden", ("Garden valve",), area="porch"),
@@ -69,7 +71,9 @@ def answer(marked, room=None, responses=()):
         commands = [] if " in ten " in row["text"] else [{"label": label, "slots": slots}]
         return {"text": row["text"], "commands": commands, "declined": None if commands else "unsure", "why": None}
 
-    return Agent(predict, ENGLISH, responses).answer(text.strip(), {"device_id": room}, HOME)
+    return Agent(predict, ENGLISH, Kept(responses, ["on", "off", "cancel", "all", "timers"])).answer(
+        text.strip(), {"device_id": room}, HOME
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,6 +114,19 @@ def answer(marked, room=None, responses=()):
             {"area": "entry", "domain": "light"},
         ),
         ("lock: lock the [font door](name=lock.front)", None, "HassTurnOn", {"name": "lock.front"}),
+        (
+            "HassTurnOff: [all](every=every) [lights](type=light) off now, I'm tired",
+            None,
+            "HassTurnOff",
+            {"domain": "light"},
+        ),
+        (
+            "HassSetPosition: close [Velux](name=cover.blind) to [30](level=30)",
+            None,
+            "HassSetPosition",
+            {"name": "cover.blind", "position": 30},
+        ),
+        ("HassCancelAllTimers: cancel all timers", None, "HassCancelAllTimers", {}),
         ("HassTurnOn: [fan](type=fan) on", "kitchen", "HassTurnOn", {"name": "fan.one"}),
         (
             "open: open the [curtains](type=curtain)",
@@ -211,6 +228,21 @@ def test_a_command_becomes_an_intent_for_just_what_was_said(marked, room, intent
         ("open: open the [kitchen](area=kitchen)", None, "didn't understand"),
         ("HassTurnOn: [pantry](area=entry) [lights](type=light) on", None, "called pantry"),
         ("unlock: unlock the [font door](name=lock.front)", None, "called font door"),
+        ("unlock: unlock the [door](type=door) to [the house](reach=everywhere)", None, "more than one"),
+        ("unlock: unlock the [door](type=door)", "porch", "more than one"),
+        ("unlock: [Front door](name=lock.front) unlocked?", None, "didn't understand"),
+        ("open: open the [carriage door](type=garage)", None, "called carriage door"),
+        ("open: open the [water valve](type=water)", "porch", "found no water valve"),
+        ("start: water [here](reach=here)[](type=sprinkler)", "garage", "found no"),
+        ("HassTurnOff: [all](every=every) [lights](type=light) outside off", None, "understand: outside"),
+        ("HassTurnOff: [both](every=every) [lights](type=light) off", None, "more than one"),
+        ("HassSetPosition: close [Opener](name=cover.garage) to [90](level=90)", None, "understand: 90"),
+        ("HassSetPosition: close [Velux](name=cover.blind) [a quarter](level=25)", None, "understand: a quarter"),
+        ("set_level: turn [Nest](name=climate.one) up [2](level=2)", None, "only set"),
+        ("change_by: dim [Spots](name=light.spots)", None, "only set"),
+        ("HassCancelAllTimers: cancel all timers [upstairs](floor=ground)", None, "work for upstairs"),
+        ("HassCancelAllTimers: cancel all pasta timers", None, "understand: pasta"),
+        ("custom:HassTurnOff: release the [front drawer](name=lock.front)", None, "called front drawer"),
         ("HassMediaPause: pause [Box](name=media_player.off)", None, "playing"),
         ("HassShoppingListAddItem: add [tea](item=tea) to the shopping list", None, "found nothing"),
         ("unlock: unlock the [front door](name=lock.front) in ten minutes", None, "didn't understand"),
@@ -234,7 +266,7 @@ def test_of_areas_with_one_name_the_only_one_with_the_thing_counts_or_all_do(eve
         command = {"label": "HassTurnOn", "slots": slots}
         return {**row, **command, "commands": [command] if area["resolved"] else [], "declined": None, "why": None}
 
-    found = Agent(predict, ENGLISH, ()).answer(f"{every or 'the'} room {thing} on", None, HOME)
+    found = Agent(predict, ENGLISH, Kept()).answer(f"{every or 'the'} room {thing} on", None, HOME)
     assert [each.slots["area"] for each in found.intents] == areas
 
 
@@ -256,7 +288,7 @@ def test_a_duration_is_in_whole_units(words, seconds, wanted):
     ],
 )
 def test_the_answer_is_home_assistants_own_and_gets_the_words_as_data(english, marked, spoken):
-    (intent,) = answer(marked, responses=english.responses).intents
+    (intent,) = answer(marked, responses=english.kept.responses).intents
     assert "6*7" not in intent.text and Template(intent.text).render(slots=intent.slots).strip() == spoken
 
 
@@ -299,6 +331,11 @@ def test_every_action_is_taught_and_each_language_has_all_words(code, english):
     }
 
 
+def test_the_plain_words_narrow_nothing(english):
+    assert {"off", "the", "in"} <= set(english.kept.plain_words)
+    assert {"outside", "other", "this", "kitchen"}.isdisjoint(english.kept.plain_words)
+
+
 def test_one_wording_has_one_label_whatever_the_thing(english):
     def labels(pattern):
         return {row["label"] for row in english.rows if re.fullmatch(pattern, without_slots(row))}
@@ -328,7 +365,7 @@ def test_a_custom_sentence_keeps_its_own_slots_lists_and_response(tmp_path):
         == {value for _, value in said}
         == {"cat", "dog"}
     )
-    assert [each.template for each in data.responses if each.intent == "Feed"] == ["Fed"]
+    assert [each.template for each in data.kept.responses if each.intent == "Feed"] == ["Fed"]
 
 
 @pytest.mark.parametrize(

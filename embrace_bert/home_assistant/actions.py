@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 ON, OFF, GET_STATE, CLEAN_AREA = "HassTurnOn", "HassTurnOff", "HassGetState", "HassVacuumCleanArea"
 LIGHT_SET, SET_POSITION, SET_TEMPERATURE = "HassLightSet", "HassSetPosition", "HassClimateSetTemperature"
-START_TIMER = "HassStartTimer"
+START_TIMER, CANCEL_ALL = "HassStartTimer", "HassCancelAllTimers"
+CHANGE_BY = "change_by"  # Home Assistant has no intent for it. It is learnt so that it is not taken for a value.
 CUSTOM = "custom:"  # opens the label of a user's own sentence, which is sent on as it is
 
 
@@ -47,6 +48,7 @@ ACTIONS: dict[str, Action] = {
     "run": Action(_all(ON, "scene script")),
     "press": Action(_all(ON, "button input_button")),
     "set_level": Action(_LEVELS | _all(SET_POSITION, "cover valve"), "light"),
+    CHANGE_BY: Action(_LEVELS | _all(SET_POSITION, "cover valve")),
     "set_brightness": Action(_all(LIGHT_SET, "light"), "light"),
     "set_color": Action(_all(LIGHT_SET, "light"), "light"),
     "set_color_temperature": Action(_all(LIGHT_SET, "light"), "light"),
@@ -88,6 +90,7 @@ TYPES: dict[str, tuple[str, ...]] = {
     "gate": ("cover.gate", "~cover ~lock"),
     "lock": ("lock",),
     "valve": ("valve",),
+    "water": ("valve.water ~valve",),
     "sprinkler": ("~valve ~switch",),
     "music": ("media_player",),
     "speaker": ("media_player.speaker", "~media_player", "media_player.receiver"),

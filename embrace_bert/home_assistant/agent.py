@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from embrace_bert.home_assistant import states
 from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE, START_TIMER
+from embrace_bert.home_assistant.guards import Guard
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.home_assistant.intents import Intent, in_units, intents_of
 from embrace_bert.home_assistant.request import Refusal, Request
@@ -32,6 +33,13 @@ _REASONS = {
 _NEVER_LATER = ("lock", "cover", "valve", "todo")
 
 
+class Kept(NamedTuple):
+    """What a model stores of its templates. `plain_words` may stand beside "all the lights", and narrow nothing."""
+
+    responses: Sequence[Response] = ()
+    plain_words: Sequence[str] = ()
+
+
 class Spoken(NamedTuple):
     """An intent, and the template of what to say once it is handled."""
 
@@ -54,11 +62,12 @@ class Agent:
 
     predict: Callable[[Record], Prediction]
     language: Language
-    responses: Sequence[Response]
+    kept: Kept
 
     @classmethod
     def of(cls, model: Predictor, predict: Callable[[Record], Prediction]) -> "Agent":
-        return cls(predict, model.language or ENGLISH, [Response(*each) for each in model.responses or ()])
+        kept = Kept([Response(*each) for each in model.agent["responses"]], model.agent["plain_words"])
+        return cls(predict, model.language or ENGLISH, kept)
 
     def answer(self, text: str, context: Json, home: Home | None) -> Answer:
         if home is None:
@@ -73,7 +82,7 @@ class Agent:
                 raise _refusal(prediction)
         except Refusal as refusal:
             return Answer([], self._said(refusal), why_of(prediction))
-        made = [Spoken(each.name, *with_response(each, request, home, self.responses)) for request, each in found]
+        made = [Spoken(each.name, *with_response(each, request, home, self.kept.responses)) for request, each in found]
         texts = [each.text for each in made]  # three lamps get one answer
         return Answer([each._replace(text="") if each.text in texts[:at] else each for at, each in enumerate(made)])
 
@@ -95,7 +104,8 @@ class Agent:
 
     def _intents(self, prediction: Prediction, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
         requests = (Request.of(prediction["text"], command, room) for command in prediction["commands"])
-        return [(each, intent) for each in requests for intent in intents_of(each, Finder(home, self.language))]
+        guard = Guard(Finder(home, self.language), self.kept.plain_words)
+        return [(each, intent) for each in requests for intent in intents_of(each, guard)]
 
     def _in_alike_areas(self, prediction: Prediction, home: Home) -> list[tuple[Request, Intent]]:
         """Of several bedrooms, "the bedroom fan" is in the only one that has a fan, and "all" are in each."""
@@ -120,7 +130,8 @@ class Agent:
     def _delayed(self, text: str, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
         """ "… in ten minutes" starts a timer. Home Assistant's own agent reads the rest then, so that opens nothing."""
         for seconds, delay, rest in _delays(text, self.language):
-            found = self._intents(self._predicted(rest, room), room, home)
+            prediction = self._predicted(rest, room)
+            found = self._intents(prediction, room, home) if len(prediction["commands"]) == 1 else []
             if found and all(each.label in ACTIONS and intent.domain not in _NEVER_LATER for each, intent in found):
                 slots = {"conversation_command": rest, **in_units(seconds, delay, self.language)}
                 return [(Request(text, START_TIMER, {}, room), Intent(START_TIMER, slots, None, "command"))]

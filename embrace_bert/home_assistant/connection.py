@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
 
 from embrace_bert.home_assistant.home import Entity, Home
 from embrace_core.errors import UserError
@@ -25,7 +24,6 @@ TO_ANSWER, TO_SETTLE, BETWEEN_TRIES, BETWEEN_FETCHES, TO_CATCH_UP = 30, 0.1, 2, 
 _REGISTRIES = ("entity", "device", "area", "floor")
 _EVENTS = ("state_changed", "homeassistant_started", *(f"{each}_registry_updated" for each in _REGISTRIES))
 _MAKE_A_TOKEN = "Make a long-lived access token in an administrator's profile, under Security."
-_AWAY = (OSError, WebSocketException, ValueError, LookupError, TypeError)
 
 logger = logging.getLogger(__name__)
 _silent = logging.Logger("websockets", logging.CRITICAL)  # its frames hold the token
@@ -124,6 +122,9 @@ class Connection:
                 await self._connected(self._listen)
                 await asyncio.sleep(BETWEEN_TRIES)
         except UserError as error:
+            if self.home is None:
+                logger.error("%s", error)
+                raise SystemExit(2) from None
             logger.error("%s\n  Then restart. Until then, the last copy of the home is used.", error)
 
     async def _connected(self, work: Callable[[_Session], Awaitable[None]]) -> None:
@@ -134,10 +135,12 @@ class Connection:
                 await work(session)
         except UserError:
             raise
-        except _AWAY as error:
+        except Exception as error:  # whatever an address answers, the next try may go well
             if not self._is_away:
                 logger.warning(
-                    "cannot reach Home Assistant at %s (%s). Trying again.", self._login.address, error or "no answer"
+                    "cannot reach Home Assistant at %s (%s). Trying again.",
+                    self._login.address,
+                    str(error) or "no answer",
                 )
             self._is_away = True
         finally:

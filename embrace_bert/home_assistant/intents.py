@@ -9,6 +9,8 @@ from typing import NamedTuple
 from embrace_bert.home_assistant import states
 from embrace_bert.home_assistant.actions import (
     ACTIONS,
+    CANCEL_ALL,
+    CHANGE_BY,
     CLEAN_AREA,
     CUSTOM,
     FOR_LOCKS,
@@ -19,6 +21,7 @@ from embrace_bert.home_assistant.actions import (
     SET_POSITION,
     SET_TEMPERATURE,
 )
+from embrace_bert.home_assistant.guards import OPENED_BY, Guard
 from embrace_bert.home_assistant.home import Entity, Home
 from embrace_bert.home_assistant.request import Refusal, Request
 from embrace_bert.home_assistant.targets import ABOUT_ONE, Finder, Target
@@ -53,23 +56,38 @@ class Intent(NamedTuple):
     response: str | None = None
 
 
-def intents_of(request: Request, finder: Finder) -> list[Intent]:
-    finder.check_rooms(request)
+def intents_of(request: Request, guard: Guard) -> list[Intent]:
+    finder = guard.finder
+    guard.rooms(request)
     if request.label.startswith(CUSTOM):
-        return [_custom(request, finder.home)]
-    if request.label not in ACTIONS:  # timers know an area only by its name
-        place = {slot: finder.home.name_of(slot, key) for slot, key in request.place.items()}
-        return [Intent(request.label, place | _values(request, finder.language), None, request.value("response"))]
+        return [_custom(request, guard)]
+    if request.label not in ACTIONS:
+        return [_without_a_target(request, guard)]
+    if request.label == CHANGE_BY:
+        raise Refusal("relative")
     if request.label == CLEAN_AREA:
         return _cleaning(request, finder)
     request = _for_a_lock(request, finder)
-    return _for_target(request, finder(request), finder)
+    guard.target(request, target := finder(request))
+    return _for_target(request, target, finder)
 
 
-def _custom(request: Request, home: Home) -> Intent:
+def _without_a_target(request: Request, guard: Guard) -> Intent:
+    """Timers know an area only by its name, and no floor."""
+    if "floor" in request.slots:
+        raise Refusal("unfit", request.words("floor"))
+    if request.label == CANCEL_ALL and not request.place:
+        guard.whole_home(request)
+    place = {slot: guard.finder.home.name_of(slot, key) for slot, key in request.place.items()}
+    return Intent(request.label, place | _values(request, guard.finder.language), None, request.value("response"))
+
+
+def _custom(request: Request, guard: Guard) -> Intent:
     """With names in place of ids, as Home Assistant's own agent gives them."""
     name, slots = request.label.removeprefix(CUSTOM), {slot: request.value(slot) for slot in request.slots}
-    response = slots.pop("response", None)
+    response, home = slots.pop("response", None), guard.finder.home
+    if str(slots.get("name")).partition(".")[0] in OPENED_BY:
+        guard.spelt(request)
     if name in _FOR_ANY_DOMAIN and slots.keys().isdisjoint(("name", "domain", "device_class")):
         raise Refusal("unclear")
     names = {slot: home.name_of(slot, slots[slot]) for slot in ("name", "area", "floor") if request.words(slot)}
@@ -153,6 +171,9 @@ def _one_or_all(values: Sequence[str]) -> str | Sequence[str]:
 def _for_domains(request: Request, name: str, entities: Sequence[Entity], language: Language) -> Record:
     slots: Record = {}
     if "level" in request.slots:
+        before = request.text[: request.slots["level"]["start"]].lower().split()
+        if before and before[-1] in words_of(language.code)["relative"]:
+            raise Refusal("relative")
         if name == SET_TEMPERATURE and _is_a_share(request, language):
             raise Refusal("unfit", request.words("name", "type"))
         if name != SET_TEMPERATURE and request.value("level") % 1:  # "a fifth" is not 0.2%

@@ -40,5 +40,10 @@ class Request:
         return self.text[min(slot["start"] for slot in said) : max(slot["end"] for slot in said)] if said else ""
 
     @property
+    def starts_with_its_thing(self) -> bool:
+        starts = (self.slots[name]["start"] for name in ("name", "type", "area") if self.words(name))
+        return any(not self.text[:start].strip() for start in starts)
+
+    @property
     def place(self) -> dict[str, Json]:
         return {name: self.value(name) for name in ("area", "floor") if name in self.slots}

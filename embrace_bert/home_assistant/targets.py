@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from embrace_bert.home_assistant import states
-from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE, OFF, ON, SET_POSITION, TYPES, domains_of
+from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE, TYPES, domains_of
 from embrace_bert.home_assistant.home import Entity, Home
 from embrace_bert.home_assistant.request import Refusal, Request
-from embrace_bert.home_assistant.words import items, words_of
+from embrace_bert.home_assistant.words import words_of
 from embrace_bert.understanding.candidates.forms import letters_of
 from embrace_core.languages import Language
 from embrace_core.rows import Json
 
 ABOUT_ONE = ("one", "one_yesno", "where")  # the responses to questions that are not about all of a type
-# The intents that open each of these, and the labels whose own verb says that this is meant.
-_OPENED_BY = {"lock": (OFF,), "cover": (ON, SET_POSITION), "valve": (ON, SET_POSITION)}
-_OPENING = ("open", "unlock", SET_POSITION)
-_ONLY_A_VIEW = ("awning", "blind", "curtain", "shade", "shutter", "window")
 _WHILE_PLAYING = ("HassMediaPause", "HassMediaNext", "HassMediaPrevious")
 
 
@@ -35,36 +31,10 @@ class Finder:
     language: Language
 
     def __call__(self, request: Request) -> Target:
-        target = self._named(request) if "name" in request.slots else self._by_type(request)
-        opened = [each for each in target.entities if self._opens(request, each)]
-        if any(each.device_class not in _ONLY_A_VIEW for each in opened) and (misheard := self._misheard(request)):
-            raise Refusal("unknown", misheard[0])
-        if not all(self._is_named_as_one(request, each) for each in opened):
-            raise Refusal("unclear")
-        if [each for each in opened if each.device_class not in _ONLY_A_VIEW][1:] and not self.is_for_all(request):
-            raise Refusal("several", request.words("type"))
-        return target
+        return self._named(request) if "name" in request.slots else self._by_type(request)
 
     def is_called(self, entity: Entity, words: str) -> bool:
         return letters_of(words, self.language) in (letters_of(name, self.language) for name in entity.names)
-
-    def check_rooms(self, request: Request) -> None:
-        """A word for a room was most likely heard rightly: "pantry" is not the entry."""
-        rooms = [each.casefold() for each in items(words_of(self.language.code)["invented"]["areas"])]
-        for words in self._misheard(request):
-            if words.casefold() in rooms:
-                raise Refusal("unknown", words)
-
-    def _misheard(self, request: Request) -> list[str]:
-        """The words that only sound like the name that they were taken for."""
-        found = []
-        for slot in ("name", "area", "room", "floor"):
-            if words := request.words(slot):
-                said = [letters_of(word, self.language) for word in words.split()]
-                names = [letters_of(each, self.language) for each in self.home.names_of(slot, request.value(slot))]
-                if not any(all(word in name for word in said) or name in "".join(said) for name in names):
-                    found.append(words)
-        return found
 
     def _named(self, request: Request) -> Target:
         entity, words = self.home.entities.get(request.value("name")), request.words("name", "type")
@@ -74,7 +44,7 @@ class Finder:
             raise Refusal("unfit", words)
         if (type_name := request.value("type")) and entity.domain != "media_player":
             is_apart = len(words.split()) > len(f"{request.words('name')} {request.words('type')}".split())
-            if is_apart or not (entity.domain in domains_of(type_name) or self._shows(entity.names, type_name)):
+            if is_apart or not (entity.domain in domains_of(type_name) or self.shows(entity.names, type_name)):
                 raise Refusal("unknown", words)
         if not self._can(request, entity):
             raise Refusal("silent")
@@ -102,7 +72,9 @@ class Finder:
     def _garage(self, request: Request) -> str | None:
         """To open the garage is to open its door."""
         return (
-            "garage" if request.label in ("open", "close") and self._shows([request.words("area")], "garage") else None
+            "garage"
+            if request.label in ("open", "close") and self.shows([request.words("area")], "garage area")
+            else None
         )
 
     def _unplaced(self, request: Request, able: Sequence[Entity], type_name: str, called: Sequence[Entity]) -> Target:
@@ -127,13 +99,13 @@ class Finder:
     def _of_type(self, entities: Sequence[Entity], type_name: str) -> list[Entity]:
         def fits(entity: Entity, choice: list[str]) -> bool:
             if f"~{entity.domain}" in choice:
-                return self._shows(entity.names, type_name)
+                return self.shows(entity.names, type_name, by_clues=entity.domain != "switch")  # "Garden heater"
             return entity.domain in choice or f"{entity.domain}.{entity.device_class}" in choice
 
         found = ([each for each in entities if fits(each, choice.split())] for choice in TYPES[type_name])
         return next(filter(None, found), [])
 
-    def _shows(self, names: Sequence[str], type_name: str, by_clues: bool = True) -> bool:
+    def shows(self, names: Sequence[str], type_name: str, by_clues: bool = True) -> bool:
         """A word may end a longer one, as in "Deckenlampe"."""
         words = words_of(self.language.code)
         signs = [*words["types"].get(type_name, ()), *(words["clues"].get(type_name, ()) if by_clues else ())]
@@ -158,13 +130,3 @@ class Finder:
         said = {request.words(slot).lower() for slot in ("every", "reach")}
         is_said = not said.isdisjoint(map(str.lower, (*words["every"], *words["reach"]["everywhere"])))
         return is_said or (request.label == GET_STATE and request.value("response") not in ABOUT_ONE)
-
-    def _opens(self, request: Request, entity: Entity) -> bool:
-        return ACTIONS[request.label].intents[entity.domain] in _OPENED_BY.get(entity.domain, ())
-
-    def _is_named_as_one(self, request: Request, entity: Entity) -> bool:
-        """By the verb, by its type or by its whole name: "turn on the garden" opens no "garden valve"."""
-        words = request.words("name", "type")
-        if request.label in _OPENING or "type" in request.slots or self.is_called(entity, words):
-            return True
-        return any(self._shows([words], name, by_clues=False) for name in TYPES if entity.domain in domains_of(name))

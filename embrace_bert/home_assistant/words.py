@@ -29,6 +29,9 @@ class AgentWords(TypedDict):
     percent: list[str]
     pronouns: list[str]  # none is an item for a list
     every: list[str]
+    both: list[str]
+    closing: list[str]  # after these, an amount may be how far to close
+    relative: list[str]  # before a number, these make it a change
     later: list[str]  # as in "in ten minutes"
     refusals: dict[str, str]
     invented: Invented

@@ -44,7 +44,7 @@ class CheckpointPredictor(Predictor):
         self.slot_names = config["slot_names"] or []
         self.trained_with, self.mixes = config.get("training_noise"), config.get("training_mixes")
         self.stored_threshold, self.out_of_scope_label = knowledge.threshold, knowledge.out_of_scope_label
-        self.responses = knowledge.responses
+        self.agent = knowledge.agent
         self.language = get_language(knowledge.language) if knowledge.language else None
         resolver = Resolver.over(knowledge.catalogue, self.language or ENGLISH)
         self.interpreter = Interpreter(knowledge, resolver, self.slot_names, config.get("marked_words") or ())

@@ -31,7 +31,7 @@ class Predictor(ABC):
     min_score: float | None = None
     stored_threshold: float | None = None
     out_of_scope_label: str | None = None
-    responses: Sequence[Json] | None = None
+    agent: Json = None
     _top_k = 0
 
     @abstractmethod

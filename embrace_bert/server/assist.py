@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 class Assist:
     def __init__(self, service: Service, login: Login) -> None:
-        self._service = service
+        self._service, service.follows_a_home = service, True
         self._agent = Agent.of(service.predictor, lambda row: service.predict([row])[0])
         self._connection = Connection(login, self._adopt)
         service.adopt(Home({}, {}, {}).catalogue())  # in place of the invented home

@@ -28,7 +28,7 @@ class Service:
 
     def __init__(self, predictor: Predictor, logs_utterances: bool = False) -> None:
         self.predictor, self._logs_utterances = predictor, logs_utterances
-        self._changing = Lock()
+        self.follows_a_home, self._changing = False, Lock()
         self._workers = ThreadPoolExecutor(max(2, os.cpu_count() or 1))
 
     async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
@@ -51,6 +51,8 @@ class Service:
             self.predictor = self.predictor.adjusted(values)
 
     def replace_values(self, values: Mapping[str, Json]) -> Record:
+        if self.follows_a_home:
+            raise UserError("this server takes its values from Home Assistant.\n  Change the names there.")
         slots = self.predictor.slot_names or ()
         used = {key_for(slot, values) for slot in slots}
         if used.isdisjoint(values):

@@ -139,5 +139,5 @@ def knowledge_of(plan: Plan) -> Knowledge:
         intents,
         negation_is_common=negated > max(COMMON_NEGATION * len(sample), 2),
         out_of_scope_label=plan.recipe.out_of_scope_label,
-        responses=plan.responses,
+        agent=plan.agent,
     )

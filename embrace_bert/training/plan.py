@@ -1,7 +1,7 @@
 """All that is settled before a model is touched. The steps of training take a plan, and never change it."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -15,7 +15,7 @@ from embrace_bert.training.splitting import hold_out
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted, unknown
 from embrace_core.languages import ENGLISH, Language, language_of
-from embrace_core.rows import Json, Row, placed, spans_of, values_key, with_its_label
+from embrace_core.rows import Record, Row, placed, spans_of, values_key, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE, after_pssat, resolve
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Plan:
     out_of_scope: list[Row]
     classes: Mapping[str, Class]
     generated: tuple[Row, ...] = ()
-    responses: Sequence[Json] | None = None
+    agent: Record | None = None
 
     def label_of(self, name: str) -> str:
         return self.classes[name].label

@@ -1,7 +1,6 @@
 """What training learnt beside the weights, as a checkpoint and an export store it."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -66,8 +65,8 @@ class Knowledge:
     weights: Weights = field(default_factory=lambda: of_version_1(scope_offset=0.0))
     negation_is_common: bool = False
     out_of_scope_label: str | None = None
-    # What a Home Assistant agent says for its commands. They are only stored here.
-    responses: Sequence[Json] | None = None
+    # What a Home Assistant agent keeps of its templates. It is only stored here.
+    agent: Json = None
 
     def facts_of(self, label: str | None) -> IntentFacts | None:
         return self.intents.get(label or "")

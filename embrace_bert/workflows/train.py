@@ -38,9 +38,9 @@ def _plan_for(source: Source, recipe: Recipe) -> Plan:
     from embrace_bert.home_assistant.lessons.data import agent_data
 
     code, custom = recipe.language or "en", Path(recipe.custom_sentences) if recipe.custom_sentences else None
-    rows, values, responses = agent_data(code, custom, read_values(recipe.values or {}), recipe.seed)
+    rows, values, kept = agent_data(code, custom, read_values(recipe.values or {}), recipe.seed)
     plan = make_plan(Source(rows), replace(recipe, values=values, language=code))
-    return replace(plan, data_name=HOME_ASSISTANT, responses=responses)
+    return replace(plan, data_name=HOME_ASSISTANT, agent=kept._asdict())
 
 
 class TrainingJob:

@@ -52,11 +52,11 @@ def _check_exposure(host: str, token: str | None, with_wyoming: bool) -> None:
 def _check_model(name: str, model: "Predictor", with_a_home: bool, with_wyoming: bool) -> None:
     if "commands" not in model.predict("hello"):  # this also loads what the first client would wait for
         raise UserError(f"{name} gives no commands, as embrace-bert did not train it.\n  Serve a model from `train`.")
-    if with_a_home and model.responses is None:
+    if with_a_home and model.agent is None:
         raise UserError(
             f"{name} is no Home Assistant agent.\n  Make one with: embrace-bert train home-assistant -o agent"
         )
-    if with_wyoming and not with_a_home and model.responses is not None:
+    if with_wyoming and not with_a_home and model.agent is not None:
         raise UserError(f"{name} is a Home Assistant agent, and needs to know its home.\n  Add --home-assistant URL.")
 
 

@@ -75,6 +75,14 @@ intents:
       - sentences:
           - "(öffne|schließe) <name> {halb:position}"
           - "(mach|fahr|zieh) [mal|bitte] <name> {halb:position} (auf|zu|hoch|runter)"
+  change_by:
+    data:
+      - sentences:
+          - "[mach es|mach <name>] ({temperature} Grad|etwas|ein bisschen) (wärmer|kälter|kühler) [<area>|<hier>]"
+          - "(dreh|stell|mach) <name> [um] {temperature} Grad (hoch|runter|höher|niedriger)"
+          - "(erhöhe|senke|verringere) die (Temperatur|Helligkeit) [um {brightness} (Grad|Prozent)] [<area>]"
+          - "mach <name> [[um] {brightness} Prozent|etwas|ein bisschen] (heller|dunkler|schneller|langsamer)"
+          - "dimm[e] <name> [etwas|um {brightness} Prozent]"
   set_brightness:
     data:
       - sentences:

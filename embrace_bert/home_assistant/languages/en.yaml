@@ -125,6 +125,16 @@ intents:
           - "set <it> to {brightness}"
           - "(set|turn|put) <all> {any_type:type} [<there>] to {brightness}<percent>"
           - "<it> (to|at) {brightness}<percent>"
+  change_by:
+    data:
+      - sentences:
+          - "[make it|make <it>|I want it] ({temperature} degrees|a bit|a little) (warmer|cooler|colder|hotter) [<there>|<here>]"
+          - "(turn|put|bring|bump) (<it>|the <temp>) (up|down) [by] {temperature} degrees"
+          - "(raise|lower|increase|decrease|reduce) the <temp> [by {temperature} degrees] [<there>]"
+          - "(dim|brighten) <it> [a bit|a little|by {brightness}<percent>]"
+          - "make <it> [{brightness}<percent>|a bit|a little] (brighter|dimmer|darker|faster|slower)"
+          - "(raise|lower|increase|decrease|reduce) (the brightness [of <it>]|<it> brightness) [by {brightness}<percent>]"
+          - "(open|close|raise|lower) <it> (a bit|a little|a bit more|by {brightness}<percent>|{brightness}<percent> more)"
   set_brightness:
     data:
       - sentences:
@@ -238,6 +248,9 @@ intents:
           - "[make it] [a bit|a little] {loudness:volume_step} [<there>|<here>|on <it>]"
           - "{raising:volume_step} the <sound> [<there>|(on|of) <it>]"
           - "{raising:volume_step} <it> volume"
+      - sentences:
+          - "turn (up;<it>) [by] {volume_step_up:volume_step}<percent>"
+          - "turn (down;<it>) [by] {volume_step_down:volume_step}<percent>"
   HassVacuumStart:
     data:
       - sentences:
@@ -296,6 +309,7 @@ intents:
           - "<tell> <it> (is|are) ({on_off_states:state}|{cover_states:state}|{lock_states:state})"
           - "(is|are) <it> (still|currently) ({on_off_states:state}|{cover_states:state}|{lock_states:state})"
           - "(is|are) <it> [still] {activity:state}"
+          - "<it> {lock_states:state}"
           - "(is|are) <it> ({on_off_states:state}|{cover_states:state}|{lock_states:state})"
           - "(did <someone> leave|(have|has) <someone> left) <it> ({on_off_states:state}|{cover_states:state}|{lock_states:state})"
           - "(is|are) <it> (turned|switched) {on_off_states:state}"

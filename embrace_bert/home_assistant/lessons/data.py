@@ -11,6 +11,8 @@ from dataset_scripts.projects.sampling import sample
 from dataset_scripts.projects.template import Template
 from embrace_bert.home_assistant.actions import (
     ACTIONS,
+    CANCEL_ALL,
+    CHANGE_BY,
     CUSTOM,
     FOR_LOCKS,
     GET_STATE,
@@ -19,9 +21,10 @@ from embrace_bert.home_assistant.actions import (
     SET_POSITION,
     START_TIMER,
 )
+from embrace_bert.home_assistant.agent import Kept
 from embrace_bert.home_assistant.home import Entity, Home, Place
 from embrace_bert.home_assistant.lessons.generalising import with_broadest_labels, with_own_texts, with_stand_in
-from embrace_bert.home_assistant.lessons.rewriting import domains_in, fixed_of, rewritten
+from embrace_bert.home_assistant.lessons.rewriting import PLACES, domains_in, fixed_of, rewritten
 from embrace_bert.home_assistant.lessons.templates import ORIGIN, agent_templates
 from embrace_bert.home_assistant.responses import Response
 from embrace_bert.home_assistant.words import AgentWords, items, words_of
@@ -29,10 +32,11 @@ from embrace_core.catalogue import Catalogue
 from embrace_core.languages import get_language
 from embrace_core.rows import Record, Row, spans_of, values_key
 from embrace_core.slot_values import Entry, Listed, SlotValues, Typed
+from embrace_core.utterance import Utterance
 
 # So many draws of all the templates. What is said most then gets more, and an action as many as its opposite.
 DRAWS = 2
-_LEAST_ROWS = {ON: 900, OFF: 900, "open": 450, "close": 450, "set_level": 350}
+_LEAST_ROWS = {ON: 900, OFF: 900, CHANGE_BY: 350, "open": 450, "close": 450, "set_level": 350}
 _LEAST_ROWS |= dict.fromkeys(("lock", "unlock", "start", "stop", "set_brightness", "HassSetVolumeRelative"), 250)
 _LEAST_ROWS |= dict.fromkeys((SET_POSITION, "HassSetVolume", "HassListAddItem", "HassVacuumReturnToBase"), 200)
 _LEAST_ROWS |= dict.fromkeys(("HassMediaNext", "HassMediaPrevious", "HassMediaPause", "HassMediaUnpause"), 250)
@@ -42,7 +46,7 @@ _STATES_FIRST = ("open", "closed", "opening", "closing", "locked", "unlocked", "
 class AgentData(NamedTuple):
     rows: list[Row]
     values: Catalogue
-    responses: list[Response]
+    kept: Kept
 
 
 def _invented_home(words: AgentWords) -> Home:
@@ -121,6 +125,17 @@ def _responses(rows: Iterable[Row], templates: Record) -> Iterator[Response]:
             yield Response(intent, key, domains, slots, templates[intent][key])
 
 
+def _plain_words(rows: Iterable[Row]) -> list[str]:
+    """Those outside the slots of the rows that act on the whole home."""
+    words: set[str] = set()
+    for row in rows:
+        names = {slot["name"] for slot in row["slots"]}
+        is_for_all = "every" in names or "reach" in names or row["label"] == CANCEL_ALL
+        if is_for_all and names.isdisjoint(PLACES) and row["label"] != GET_STATE:
+            words.update(word.text.lower() for word in Utterance.from_row(row).context_words)
+    return sorted(words)
+
+
 def _with_domains(row: Row, words: AgentWords) -> Row:
     if (label := row["label"]) not in ACTIONS:
         return row
@@ -152,4 +167,4 @@ def agent_data(code: str, custom: Path | None, given: Catalogue, seed: int) -> A
     renamed = {CUSTOM + key: values for key, values in (theirs | given).slots.items()}
     keys = {values_key(slot) for row in rows for slot in spans_of(row)}
     values = Catalogue({**offered.slots, **renamed, **_values(offered, words), **home.slots}).serving(keys)
-    return AgentData(rows, values, list(_responses(drawn, responses)))
+    return AgentData(rows, values, Kept(list(_responses(drawn, responses)), _plain_words(rows)))
