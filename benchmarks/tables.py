@@ -6,7 +6,18 @@ A table stands between the lines `<!-- table: NAME -->` and `<!-- end -->`.
 import re
 from collections.abc import Callable
 
-from benchmarks import acting, checks, latency, long_lists, oracle, paper_tables, published, score_tables, speed_table
+from benchmarks import (
+    acting,
+    checks,
+    home_assistant,
+    latency,
+    long_lists,
+    oracle,
+    paper_tables,
+    published,
+    score_tables,
+    speed_table,
+)
 from benchmarks.paper_tables import embracebert, pssat
 from benchmarks.store import RESULTS, ROOT, Store, markdown
 
@@ -26,6 +37,8 @@ TABLES: dict[str, Callable[[], str]] = {
     "real-slots": score_tables.real_slots,
     "acting": acting.table,
     "checks": checks.table,
+    "home-assistant": home_assistant.table,
+    "home-assistant-cost": home_assistant.cost_table,
     "synthetic-intents": score_tables.synthetic_intents,
     "raddle": score_tables.raddle,
     "pssat-worth": score_tables.pssat_worth,
