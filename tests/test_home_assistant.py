@@ -126,6 +126,12 @@ def answer(marked, room=None, responses=()):
             "HassSetPosition",
             {"name": "cover.blind", "position": 30},
         ),
+        (
+            "HassBroadcast: say [come down](message=come down)stairs",
+            None,
+            "HassBroadcast",
+            {"message": "come downstairs"},
+        ),
         ("HassCancelAllTimers: cancel all timers", None, "HassCancelAllTimers", {}),
         ("HassTurnOn: [fan](type=fan) on", "kitchen", "HassTurnOn", {"name": "fan.one"}),
         (

@@ -34,6 +34,7 @@ CLEANS_AREAS = 16384  # a vacuum's feature
 SHOPPING_LIST = "todo.shopping_list"
 _UNITS = {"hours": 3600, "minutes": 60, "seconds": 1}
 _OURS = ("name", "area", "floor", "room", "type", "every", "reach", "response", "level", "duration", "start")
+_FREE_TEXT = ("item", "search_query", "message")
 _RENAMED = {"kelvin": "temperature", "timer": "name", "zone": "state"}
 _LEVELS = {
     LIGHT_SET: "brightness",
@@ -195,6 +196,7 @@ def _values(request: Request, language: Language) -> Record:
     if request.words("item").lower() in words_of(language.code)["pronouns"]:
         raise Refusal("words", request.words("item"))
     slots = {_RENAMED.get(name, name): request.value(name) for name in request.slots if name not in _OURS}
+    slots |= {name: request.whole_words(name) for name in _FREE_TEXT if name in slots}
     for name, prefix in (("duration", ""), ("start", "start_")):
         if name in request.slots:
             units = in_units(request.value(name), request.words(name), language)

@@ -1,5 +1,6 @@
 """One of the model's commands, as the agent reads it, and the reason for not carrying it out."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -33,6 +34,14 @@ class Request:
     def value(self, name: str) -> Json:
         slot = self.slots.get(name)
         return slot and slot.get("resolved", slot["value"])
+
+    def whole_words(self, name: str) -> str:
+        """A tagger that cuts compounds may also cut a title."""
+        start, end = self.slots[name]["start"], self.slots[name]["end"]
+        touched = [each for each in re.finditer(r"\w+", self.text) if each.start() < end and start < each.end()]
+        return self.text[
+            min([start, *(each.start() for each in touched)]) : max([end, *(each.end() for each in touched)])
+        ]
 
     def words(self, *names: str) -> str:
         """From the first of these slots to the last, as it was said."""
