@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-home-assistant lint
 
 install: .venv/.installed
 
 .venv/.installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,serve,languages,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,serve,home-assistant,languages,dev]"
 	touch $@
 
 demo: install
@@ -21,3 +21,10 @@ lint: install
 
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+.venv-home-assistant/.installed: tests/home_assistant/install tests/home_assistant/requirements.txt
+	tests/home_assistant/install .venv-home-assistant
+	touch $@
+
+test-home-assistant: install .venv-home-assistant/.installed
+	$(BIN)/pytest tests/home_assistant/end_to_end.py

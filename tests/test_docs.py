@@ -22,13 +22,16 @@ from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from scripts import reference
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These need an installer, a Hub, hours or several GPUs. test_hub, test_serving and test_scale run their like.
+# These need an installer, a Hub, hours or several GPUs. test_hub, test_serving, test_scale and
+# home_assistant/end_to_end.py run their like.
 NOT_RUN = (
     "make ",
     "pip ",
     "embrace-bert push",
     "curl ",
     "embrace-bert serve",
+    "embrace-bert train home-assistant",
+    "embrace-bert export agent",
     "python examples/serve.py",
     "python -m ",
     ".venv",
