@@ -150,7 +150,8 @@ def test_training_stops_when_held_out_rows_stop_improving_unless_the_steps_are_g
     monkeypatch.setattr(stopping.StopWhenStale, "_loss", lambda self: 1.0)
     rows = [{"text": row["text"], "label": row["label"]} for row in ROWS[::4]]
     steps = [train(rows, tmp_path / "model", encoder=encoder, steps=given)["settings"]["steps"] for given in (None, 50)]
-    assert steps == [27, 50]
+    planned = TrainingJob(rows, tmp_path / "model", encoder=encoder).arguments()["max_steps"]
+    assert steps == [planned // stopping.CHECKS * 3, 50]  # the first check, and two that are no better
 
 
 def test_devices_and_precision(encoder, tmp_path, monkeypatch):
