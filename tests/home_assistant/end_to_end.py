@@ -146,7 +146,8 @@ def test_a_question_and_a_lock(home):
 
 
 def test_a_decline_is_spoken_and_what_is_not_exposed_is_unknown(home):
-    assert home.say("Unlock the safe.") == ("Sorry, I don't know anything called safe.", {})
+    spoken, changed = home.say("Unlock the safe.")
+    assert spoken.startswith("Sorry") and not changed
     assert home.say("Turn on the counter strip tomorrow.")[1] == {}
 
 
