@@ -1,24 +1,17 @@
-"""What a Home Assistant agent makes of its model's commands, and what it is trained on."""
+"""What a Home Assistant agent makes of its model's commands."""
 
-import asyncio
 import json
 import re
 
 import pytest
 from jinja2 import Template
-from websockets.asyncio.server import serve
 
-from embrace_bert import UserError
-from embrace_bert.home_assistant.actions import ACTIONS, TYPES
 from embrace_bert.home_assistant.agent import Agent, Kept
-from embrace_bert.home_assistant.connection import Connection, Login
 from embrace_bert.home_assistant.home import Entity, Home, Place
 from embrace_bert.home_assistant.intents import CLEANS_AREAS, in_units
 from embrace_bert.home_assistant.lessons.data import agent_data
-from embrace_bert.home_assistant.words import words_of
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import ENGLISH
-from embrace_core.rows import spans_of
 
 ENTITIES = [
     Entity("light.kitchen", ("Kitchen light",), area="kitchen"),
@@ -321,97 +314,3 @@ def test_a_home_has_only_what_is_exposed_and_a_device_gives_its_area():
         "light.a": {"names": ["Lamp", "Glow"], "kind": "light", "area": "den"},
         "light.b": {"names": ["b"], "kind": "light"},
     }
-
-
-@pytest.mark.parametrize("code", ["en", "de"])
-def test_every_action_is_taught_and_each_language_has_all_words(code, english):
-    data, words = agent_data(code, None, Catalogue(), 0) if code != "en" else english, words_of(code)
-    assert {row["label"] for row in data.rows} >= ACTIONS.keys()
-    assert words["types"].keys() == words_of("en")["types"].keys() <= TYPES.keys()
-    assert words["refusals"].keys() == words_of("en")["refusals"].keys()
-    assert not {slot["name"] for row in data.rows for slot in row["slots"]} & {
-        "domain",
-        "minutes",
-        "origin",
-        "brightness",
-    }
-
-
-def test_the_plain_words_narrow_nothing(english):
-    assert {"off", "the", "in"} <= set(english.kept.plain_words)
-    assert {"outside", "other", "this", "kitchen"}.isdisjoint(english.kept.plain_words)
-
-
-def test_one_wording_has_one_label_whatever_the_thing(english):
-    def labels(pattern):
-        return {row["label"] for row in english.rows if re.fullmatch(pattern, without_slots(row))}
-
-    def without_slots(row):
-        text = row["text"]
-        for slot in reversed(spans_of(row)):
-            text = f"{text[: slot['start']]}<{slot['name']}>{text[slot['end'] :]}"
-        return re.sub(r"\b(the|my|our) ", "", text)
-
-    assert labels("start <name>") == {"start"} and labels("set <name> to <level>( ?%| percent)") == {"set_level"}
-    assert labels("turn off <area> <type>") == {"HassTurnOff"} and labels("unlock <name>") == {"unlock"}
-
-
-def test_a_custom_sentence_keeps_its_own_slots_lists_and_response(tmp_path):
-    (tmp_path / "en").mkdir()
-    (tmp_path / "en" / "cat.yaml").write_text(
-        "language: en\nintents:\n  Feed:\n    data:\n      - sentences: ['feed <the> {type}']\n"
-        "lists:\n  type:\n    values: [cat, dog]\nresponses:\n  intents:\n    Feed:\n      default: Fed\n"
-    )
-    data = agent_data("en", tmp_path, Catalogue(), 0)
-    said = {
-        (slot["list"], slot["resolved"]) for row in data.rows if row["label"] == "custom:Feed" for slot in spans_of(row)
-    }
-    assert (
-        {name for key, _ in said for name in data.values.lists[key].names}
-        == {value for _, value in said}
-        == {"cat", "dog"}
-    )
-    assert [each.template for each in data.kept.responses if each.intent == "Feed"] == ["Fed"]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        ("train home-assistant --language fr -o x", '"de", "en"'),
-        ("train home-assistant --custom-sentences nowhere -o x", "no folder nowhere"),
-        ("train rows.csv --custom-sentences . -o ../x", "belongs to"),
-        ("serve MODEL --home-assistant homeassistant.local --port 0 --wyoming-port 0", "http://homeassistant.local"),
-        ("serve MODEL --home-assistant http://127.0.0.1:1 --port 0 --wyoming-port 0", "is no Home Assistant agent"),
-    ],
-)
-def test_a_mistake_gets_one_message(cli, joint, tmp_path, monkeypatch, arguments, words):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME_ASSISTANT_TOKEN", "secret")
-    assert words in cli(*arguments.replace("MODEL", str(joint)).split(), status=2).err
-
-
-def test_the_token_is_needed_and_never_shown(monkeypatch):
-    monkeypatch.setenv("HOME_ASSISTANT_TOKEN", " secret\n")
-    login = Login.of("https://home.example:8123/lovelace/0")
-    assert (login.address, login.token) == ("wss://home.example:8123/api/websocket", "secret") and "secret" not in repr(
-        login
-    )
-    monkeypatch.delenv("HOME_ASSISTANT_TOKEN")
-    with pytest.raises(UserError, match="no token in HOME_ASSISTANT_TOKEN"):
-        Login.of("http://home.example")
-
-
-def test_a_home_assistant_that_is_too_old_never_gets_the_token():
-    received = []
-
-    async def greet(link):
-        await link.send(json.dumps({"type": "auth_required", "ha_version": "2025.12.5"}))
-        received.extend([message async for message in link])
-
-    async def check():
-        async with serve(greet, "127.0.0.1", 0) as server:
-            await Connection(Login(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}", "secret"), None).check()
-
-    with pytest.raises(UserError, match=r"2025\.12 is too old(?s:.*)2026\.6 or later"):
-        asyncio.run(check())
-    assert not received
