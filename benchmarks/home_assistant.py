@@ -23,13 +23,12 @@ from benchmarks.corpora import SENTENCES
 from benchmarks.homes import effects, fixture_home, home_for_test, large_home
 from benchmarks.store import WORK, Result, Store, markdown
 from embrace_bert import export, load, train
-from embrace_bert.home_assistant.actions import LIGHT_SET
+from embrace_bert.home_assistant.actions import LIGHT_SET, SECONDS_IN
 from embrace_bert.home_assistant.agent import Agent, Answer
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.inference.predictor import Predictor
 from embrace_core.rows import Json, Record
 
-_UNITS = {"hours": 3600, "minutes": 60, "seconds": 1}
 _TIMER = """
 import json, sys, time
 from benchmarks.homes import large_home
@@ -71,7 +70,7 @@ def _plain(slots: Record, home: Home, room: str) -> Record:
     plain = {name: value for name, value in slots.items() if name != "spoken" and (name, value) != ("area", room)}
     plain |= {name: home.name_of(name, plain[name]) for name in ("name", "area", "floor") if name in plain}
     for prefix in ("", "start_"):
-        plain[f"{prefix}time"] = sum(plain.pop(prefix + unit, 0) * size for unit, size in _UNITS.items())
+        plain[f"{prefix}time"] = sum(plain.pop(prefix + unit, 0) * size for unit, size in SECONDS_IN.items())
     return {name: value.casefold() if isinstance(value, str) else value for name, value in plain.items()}
 
 

@@ -11,6 +11,7 @@ ON, OFF, GET_STATE, CLEAN_AREA = "HassTurnOn", "HassTurnOff", "HassGetState", "H
 LIGHT_SET, SET_POSITION, SET_TEMPERATURE = "HassLightSet", "HassSetPosition", "HassClimateSetTemperature"
 START_TIMER, CANCEL_ALL = "HassStartTimer", "HassCancelAllTimers"
 CHANGE_BY = "change_by"  # Home Assistant has no intent for it. It is learnt so that it is not taken for a value.
+SECONDS_IN = {"hours": 3600, "minutes": 60, "seconds": 1}  # the slots of a timer
 CUSTOM = "custom:"  # opens the label of a user's own sentence, which is sent on as it is
 
 

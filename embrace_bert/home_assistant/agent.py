@@ -129,13 +129,15 @@ class Agent:
 
     def _delayed(self, text: str, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
         """ "… in ten minutes" starts a timer. Home Assistant's own agent reads the rest then, so that opens nothing."""
-        for seconds, delay, rest in _delays(text, self.language):
-            prediction = self._predicted(rest, room)
-            found = self._intents(prediction, room, home) if len(prediction["commands"]) == 1 else []
-            if found and all(each.label in ACTIONS and intent.domain not in _NEVER_LATER for each, intent in found):
-                slots = {"conversation_command": rest, **in_units(seconds, delay, self.language)}
-                return [(Request(text, START_TIMER, {}, room), Intent(START_TIMER, slots, None, "command"))]
-        return []
+        if (delay := _delay(text, self.language)) is None:
+            return []
+        seconds, words, rest = delay
+        prediction = self._predicted(rest, room)
+        found = self._intents(prediction, room, home) if len(prediction["commands"]) == 1 else []
+        if not found or any(each.label not in ACTIONS or intent.domain in _NEVER_LATER for each, intent in found):
+            return []
+        slots = {"conversation_command": rest, **in_units(seconds, words, self.language)}
+        return [(Request(text, START_TIMER, {}, room), Intent(START_TIMER, slots, None, "command"))]
 
     def _said(self, refusal: Refusal) -> str:
         refusals, words = words_of(self.language.code)["refusals"], re.findall(r"[\w'’]+", refusal.words)
@@ -155,12 +157,13 @@ def _refusal(prediction: Prediction) -> Refusal:
     return Refusal(_REASONS[why["check"]], prediction["text"][why["start"] : why["end"]])
 
 
-def _delays(text: str, language: Language) -> list[tuple[float, str, str]]:
+def _delay(text: str, language: Language) -> tuple[float, str, str] | None:
     """The longest delay at either end of the text: its seconds, its words, and the other words."""
-    words, later, found = text.strip(" .!?").split(), words_of(language.code)["later"], []
+    words, later = text.strip(" .!?").split(), words_of(language.code)["later"]
     for size in range(min(LONGEST_DELAY, len(words) - 1), 1, -1):
         for (opening, *delay), rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
-            seconds = read_typed(" ".join(delay), "duration", language, date.today())
-            if opening.lower() in later and isinstance(seconds, int | float):
-                found.append((seconds, " ".join(delay), " ".join(rest).strip(",")))
-    return found[:1]
+            if opening.lower() in later:
+                seconds = read_typed(" ".join(delay), "duration", language, date.today())
+                if isinstance(seconds, int | float):
+                    return seconds, " ".join(delay), " ".join(rest).strip(",")
+    return None

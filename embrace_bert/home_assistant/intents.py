@@ -18,6 +18,7 @@ from embrace_bert.home_assistant.actions import (
     LIGHT_SET,
     OFF,
     ON,
+    SECONDS_IN,
     SET_POSITION,
     SET_TEMPERATURE,
 )
@@ -32,7 +33,6 @@ from embrace_core.typed import read_typed
 
 CLEANS_AREAS = 16384  # a vacuum's feature
 SHOPPING_LIST = "todo.shopping_list"
-_UNITS = {"hours": 3600, "minutes": 60, "seconds": 1}
 _OURS = ("name", "area", "floor", "room", "type", "every", "reach", "response", "level", "duration", "start")
 _FREE_TEXT = ("item", "search_query", "message")
 _RENAMED = {"kelvin": "temperature", "timer": "name", "zone": "state"}
@@ -212,10 +212,10 @@ def in_units(seconds: float, words: str, language: Language) -> dict[str, int]:
         int(word) if word.isdecimal() else language.numbers.value(word) for word in re.findall(r"\w+", words.lower())
     )
     for number in filter(None, said):
-        for unit, size in _UNITS.items():
+        for unit, size in SECONDS_IN.items():
             if number * size == seconds:
                 return {unit: number}
     left, units = round(seconds), {}
-    for unit, size in _UNITS.items():
+    for unit, size in SECONDS_IN.items():
         units[unit], left = divmod(left, size)
     return {unit: count for unit, count in units.items() if count}

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from embrace_bert.home_assistant.actions import SECONDS_IN
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.home_assistant.intents import Intent
 from embrace_bert.home_assistant.request import Request
@@ -14,7 +15,6 @@ from embrace_core.rows import Record
 
 SPOKEN = "spoken"
 _WITH_SPOKEN = f"{{% set slots = dict(slots, **slots.{SPOKEN}) %}}"
-_UNITS = ("hours", "minutes", "seconds")
 
 
 class Response(NamedTuple):
@@ -42,7 +42,7 @@ def with_response(intent: Intent, request: Request, home: Home, responses: Seque
     spoken: dict[str, str] = {
         slot: home.name_of(slot, slots[slot]) for slot in ("name", "area", "floor") if slot in slots
     }
-    spoken |= {unit: str(slots[unit]) for unit in _UNITS if unit in slots}
+    spoken |= {unit: str(slots[unit]) for unit in SECONDS_IN if unit in slots}
     spoken |= {"device_class": request.words("type"), "state": request.words("state", "zone")}
     used = {slot: words for slot, words in spoken.items() if words and re.search(rf"\bslots\W+{slot}\b", template)}
     return (slots | {SPOKEN: used}, _WITH_SPOKEN + template) if used else (slots, template)

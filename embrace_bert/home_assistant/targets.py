@@ -71,11 +71,8 @@ class Finder:
 
     def _garage(self, request: Request) -> str | None:
         """To open the garage is to open its door."""
-        return (
-            "garage"
-            if request.label in ("open", "close") and self.shows([request.words("area")], "garage area")
-            else None
-        )
+        is_the_garage = self.shows([request.words("area")], "garage area")
+        return "garage" if is_the_garage and request.label in ("open", "close") else None
 
     def _unplaced(self, request: Request, able: Sequence[Entity], type_name: str, called: Sequence[Entity]) -> Target:
         """In the speaker's room, or else the only one."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import cache
 
-from embrace_bert.home_assistant.actions import ACTIONS, CLEAN_AREA, CUSTOM, GET_STATE, TYPES, domains_of
+from embrace_bert.home_assistant.actions import ACTIONS, CLEAN_AREA, CUSTOM, GET_STATE, SECONDS_IN, TYPES, domains_of
 from embrace_bert.home_assistant.lessons.templates import ORIGIN
 from embrace_bert.home_assistant.words import words_of
 from embrace_core.languages import Language
@@ -17,7 +17,6 @@ from embrace_core.rows import Json, Row, Span, is_fixed, spans_of, values_key
 from embrace_core.typed import is_filler, read_typed
 
 PLACES = ("name", "area", "floor")
-_SECONDS = {"hours": 3600, "minutes": 60, "seconds": 1}
 _RENAMED = {
     **dict.fromkeys(("brightness", "percentage", "position", "volume_level", "temperature"), "level"),
     **dict.fromkeys(("device_class", "domain"), "type"),
@@ -57,7 +56,7 @@ def _renamed(slot: Span, row: Row) -> Span:
 
 def _duration(text: str, numbers: Sequence[Span], name: str, language: Language) -> Span | None:
     """From the first number to the word with which it reads as the same time."""
-    seconds = sum(_SECONDS[slot["name"].removeprefix("start_")] * float(slot["resolved"] or 0) for slot in numbers)
+    seconds = sum(SECONDS_IN[slot["name"].removeprefix("start_")] * float(slot["resolved"] or 0) for slot in numbers)
     start, last = min(slot["start"] for slot in numbers), max(slot["end"] for slot in numbers)
     ends = [word.end() for word in re.finditer(r"\w+", text) if word.end() >= last][:4]
     fitting = [end for end in ends if read_typed(text[start:end], "duration", language, date.today()) == seconds]
@@ -111,7 +110,7 @@ def rewritten(row: Row, language: Language) -> Row | None:
     if any(slot["name"] == "kelvin" and text[slot["end"] :][:1].isalpha() for slot in slots):
         return None
     for name, prefix in (("duration", ""), ("start", "start_")):
-        if numbers := [slot for slot in slots if slot["name"] in (prefix + unit for unit in _SECONDS)]:
+        if numbers := [slot for slot in slots if slot["name"] in (prefix + unit for unit in SECONDS_IN)]:
             if (whole := _duration(text, numbers, name, language)) is None:
                 return None
             slots = [*(slot for slot in slots if slot not in numbers), whole]
