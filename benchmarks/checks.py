@@ -16,7 +16,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.corpora import checkpoint_for
-from benchmarks.dev_rows import dev_sets
+from benchmarks.dev_rows import dev_sets, template_sets
+from benchmarks.oracle import templates_checkpoint
 from benchmarks.row_sets import RowSet
 from benchmarks.store import MISSING, Result, Store, markdown
 from embrace_bert import load
@@ -42,7 +43,7 @@ AIDS: dict[str, tuple[str, Callable[..., object] | None]] = {
 SWITCHES = [*(check.name for check in CHECKS), THRESHOLD, *AIDS]
 COLUMNS = {
     "Home": ("home", "home-without-questions"),
-    "House": ("house",),
+    "House": ("house", "templates"),
     "Car": ("car-en", "car-de"),
     "Calls": ("clinic", "identify"),
     "Barista": ("barista",),
@@ -74,9 +75,11 @@ def outcomes(model: CheckpointPredictor, rows: RowSet, off: str) -> dict[str, in
 
 
 def measure(corpus: str, folder: Path) -> Result:
-    model = load(checkpoint_for(corpus, folder))
+    is_templates = corpus == "templates"
+    model = load(templates_checkpoint() if is_templates else checkpoint_for(corpus, folder))
     model.reader.backend = _remembering(model.reader.backend)
-    own = {name: rows for name, rows in dev_sets(folder).items() if rows.corpus == corpus}
+    sets = template_sets() if is_templates else dev_sets(folder)
+    own = {name: rows for name, rows in sets.items() if rows.corpus == corpus}
     return {
         "sets": {name: {off: outcomes(model, rows, off) for off in (NOTHING, *SWITCHES)} for name, rows in own.items()}
     }

@@ -9,7 +9,8 @@ The model is trained on other draws from the same templates, and is kept in `run
 import argparse
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -86,17 +87,35 @@ def meaning(commands: Sequence[Command] | None) -> Meaning | None:
     }
 
 
-def measure(what: str) -> Result:
+@contextmanager
+def _templates() -> Iterator[tuple[Record, Path]]:
     from home_assistant_intents import get_intents
 
-    templates, checkpoint = get_intents("en"), WORK / "templates-default-0"
+    templates = get_intents("en")
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, "en.json")).write_text(json.dumps(templates))
-        rows = Random(0).sample(list(Source(path).filled_with(Catalogue.parse(HOME), SEED)), ROWS)
-        if what == "model" and not checkpoint.exists():
+        yield templates, path
+
+
+def drawn_rows(seed: int) -> tuple[list[Row], Oracle]:
+    with _templates() as (templates, path):
+        rows = Random(0).sample(list(Source(path).filled_with(Catalogue.parse(HOME), seed)), ROWS)
+    return rows, Oracle(templates, HOME)
+
+
+def templates_checkpoint() -> Path:
+    """It is trained if `runs/` lacks it."""
+    checkpoint = WORK / "templates-default-0"
+    if not checkpoint.exists():
+        with _templates() as (_, path):
             train(path, checkpoint, values=HOME)
-    answers = load(checkpoint).predict(rows) if what == "model" else rows
-    found, wanted = [meaning(commands_of(each)) for each in answers], map(Oracle(templates, HOME), rows)
+    return checkpoint
+
+
+def measure(what: str) -> Result:
+    rows, oracle = drawn_rows(SEED)
+    answers = load(templates_checkpoint()).predict(rows) if what == "model" else rows
+    found, wanted = [meaning(commands_of(each)) for each in answers], map(oracle, rows)
     same = [left is not None and left == right for left, right in zip(found, wanted, strict=True)]
     declined = sum(each.get("commands") == [] for each in answers)
     return {"same": sum(same) / ROWS, "declined": declined / ROWS}

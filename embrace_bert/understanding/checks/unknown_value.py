@@ -7,7 +7,7 @@ from embrace_bert.understanding.slots import UnresolvedSlot
 
 def check(request: Candidates) -> Objection | None:
     for slot in request.slots:
-        if isinstance(slot, UnresolvedSlot) and not slot.alternatives:
+        if isinstance(slot, UnresolvedSlot) and not slot.alternatives and not slot.ruled_out:
             words, typed = quote(request.text, slot.place), request.resolver.catalogue.type_of(slot.name)
             if typed:
                 wanted = f"{typed.type_name}, within {typed.bounds}" if typed.bounds else typed.type_name
