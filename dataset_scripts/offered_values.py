@@ -1,7 +1,6 @@
 """The values that data offers by itself: other tools' lists, and the words that its slots hold."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date
 
 from embrace_core.catalogue import Catalogue, Written, key_for
 from embrace_core.languages import CODES, get_language
@@ -30,9 +29,7 @@ def _stands_for_a_type(key: str, words: str) -> bool:
     if any(map(str.isalpha, key)):
         return False
     languages = map(get_language, CODES)
-    readings = (
-        read_typed(words, name, language, date.today()) for language in languages for name in types_of(language)
-    )
+    readings = (read_typed(words, name, language) for language in languages for name in types_of(language))
     return not key.isdigit() or any(reading is not None for reading in readings)
 
 

@@ -18,6 +18,7 @@ _HOMES = {
     "export": "embrace_bert.workflows.export",
     "load": "embrace_bert.inference.loading",
     "metric_path": "embrace_bert.metrics.modules",
+    "read_value": "embrace_bert.workflows.read_value",
     "train": "embrace_bert.workflows.train",
     "transcribe": "embrace_bert.workflows.transcribe",
 }

@@ -11,7 +11,8 @@ Record = dict[str, Json]
 
 # An id from a list or a typed value, and None where nothing is near.
 Value = str | float
-Resolved = Value | None
+TypedValue = Value | dict[str, Value | None]  # a period and money have two fields
+Resolved = TypedValue | None
 
 
 class Alternative(TypedDict):

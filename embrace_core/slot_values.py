@@ -1,15 +1,17 @@
 """What one slot may hold: a built-in type, or entries with their names and attributes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
 from embrace_core.languages import Language
-from embrace_core.rows import Json, Resolved, Value
-from embrace_core.typed import example_of, readings_of
+from embrace_core.rows import Json, Resolved, TypedValue, Value
+from embrace_core.typed import TYPES, readings_of
+from embrace_core.typed.examples import example_of
+from embrace_core.typed.value_type import ValueType
 
 ANYTHING_ELSE, KIND = "*", "kind"
 WHAT_IT_IS = (KIND, "domain", "device_class")
@@ -22,7 +24,7 @@ class Entry(NamedTuple):
     id: str
     names: tuple[str, ...]
     attributes: tuple[tuple[str, str], ...] = ()
-    resolved: Resolved = None
+    resolved: Value | None = None
 
     @property
     def value(self) -> Value:
@@ -47,9 +49,13 @@ class Typed:
     """The words of such a slot are read as one of `embrace_core.typed.TYPES`. The bounds hold before `times`."""
 
     type_name: str
-    low: Resolved = None
-    high: Resolved = None
+    low: Value | None = None
+    high: Value | None = None
     times: float = 1
+
+    @property
+    def value_type(self) -> ValueType:
+        return TYPES[self.type_name]
 
     @property
     def bounds(self) -> str:
@@ -62,12 +68,15 @@ class Typed:
         )
 
     def holds(self, value: Json) -> bool:
-        return (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
+        bounds, low, high = self.value_type.bounds, self.low, self.high
+        return bounds is None or (
+            (low is None or bounds.measure(value, low) >= low) and (high is None or bounds.measure(value, high) <= high)
+        )
 
-    def read(self, words: str, language: Language, today: date) -> Resolved:
-        """The first reading that is within the bounds."""
-        value = next(filter(self.holds, readings_of(words, self.type_name, language, today)), None)
-        return value if isinstance(value, str | None) or self.times == 1 else round(value * self.times, 9)
+    def chosen(self, readings: Iterable[TypedValue]) -> Resolved:
+        """The first that is within the bounds."""
+        value = next(filter(self.holds, readings), None)
+        return round(value * self.times, 9) if isinstance(value, int | float) and self.times != 1 else value
 
     def example(self, language: Language, rng: Random) -> str:
         """As it might be written. It is within the bounds, unless those are very narrow."""
@@ -75,7 +84,7 @@ class Typed:
             return str(rng.randint(self.low, self.high))
         for _ in range(TRIES_FOR_AN_EXAMPLE):
             words = example_of(self.type_name, language, rng)
-            if not self.bounds or self.read(words, language, date.today()) is not None:
+            if self.chosen(readings_of(words, self.type_name, language)) is not None:
                 break
         return words
 

@@ -66,17 +66,22 @@ def _typed(given: str, where: str) -> Typed:
             raise UserError(f'{where}: the type {name} takes no bounds.\n  Write only "{name}".')
         return Typed(name)
     try:
-        if found is None or (found["times"] and not isinstance(bounds.read(bounds.example.partition("..")[0]), int)):
+        if found is None or (found["times"] and not TYPES[name].scales):
             raise ValueError
         low, high = (bounds.read(found[end]) if found[end] else None for end in ("low", "high"))
         typed = Typed(name, low, high, json.loads(found["times"] or "1"))
-        if low is not None and not typed.holds(low):
+        if low is not None and high is not None and not _are_in_order(low, high):
             raise ValueError
     except ValueError:
         raise UserError(
             f'{where}: "{given[:60]}" has no bounds, lowest first.\n  Write as in "{name} {bounds.example}".'
         ) from None
     return typed
+
+
+def _are_in_order(low: Json, high: Json) -> bool:
+    """A day and a time of day have no order."""
+    return low <= high and (not isinstance(low, str) or len(low) == len(high))
 
 
 def _entry(key: str, given: Json, where: str) -> Entry:

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 
 import yaml
@@ -174,7 +173,7 @@ def _are_numbers(entries: Entries) -> bool:
     """As when "two" has the value 2, and not as when "economy" has the id 2."""
     said = [name for names in entries.values() for name in names]
     return all(map(str.isdigit, entries)) and any(
-        all(read_typed(name, "number", get_language(code), date.today()) is not None for name in said) for code in CODES
+        all(read_typed(name, "number", get_language(code)) is not None for name in said) for code in CODES
     )
 
 

@@ -62,7 +62,7 @@ def add_values(command: ArgumentParser, now: bool = False) -> None:
     )
     if now:
         command.add_argument(
-            "--now", metavar="DATE", help="the day that dates count from, as 2025-03-31 (default: today)"
+            "--now", metavar="DATE", help="when it is said, as 2025-03-31 or 2025-03-31T08:30 (default: this moment)"
         )
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
 from embrace_bert.home_assistant import states
@@ -163,7 +162,7 @@ def _delay(text: str, language: Language) -> tuple[float, str, str] | None:
     for size in range(min(LONGEST_DELAY, len(words) - 1), 1, -1):
         for (opening, *delay), rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
             if opening.lower() in later:
-                seconds = read_typed(" ".join(delay), "duration", language, date.today())
+                seconds = read_typed(" ".join(delay), "duration", language)
                 if isinstance(seconds, int | float):
                     return seconds, " ".join(delay), " ".join(rest).strip(",")
     return None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from typing import NamedTuple
 
 from embrace_bert.home_assistant import states
@@ -187,7 +186,7 @@ def _for_domains(request: Request, name: str, entities: Sequence[Entity], langua
 
 def _is_a_share(request: Request, language: Language) -> bool:
     """As "50%", "half" and "maximum" are, and no temperature is."""
-    number = read_typed(request.words("level"), "number", language, date.today())
+    number = read_typed(request.words("level"), "number", language)
     percent = words_of(language.code)["percent"]
     return number != request.value("level") or any(each in request.text.lower() for each in percent)
 

@@ -4,12 +4,11 @@ import logging
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from datetime import date, datetime
 from typing import Self
 
 from dataset_scripts.values import GivenValues, read_recurring_values
 from embrace_bert.checkpoint.config import StoredConfig
-from embrace_bert.inference.predictor import CHUNK, Now, Predictor
+from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.inference.reader import Reader
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.decision import Act
@@ -18,19 +17,12 @@ from embrace_bert.understanding.interpreter import Interpretation, Interpreter
 from embrace_bert.understanding.knowledge import Knowledge
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.catalogue import Catalogue
-from embrace_core.errors import UserError, quoted
+from embrace_core.errors import quoted
 from embrace_core.languages import ENGLISH, get_language
 from embrace_core.rows import Command, Row, near_of
+from embrace_core.typed.setting import Now, moment_of
 
 logger = logging.getLogger(__name__)
-
-
-def _as_date(now: Now) -> date:
-    try:
-        moment = datetime.fromisoformat(now) if isinstance(now, str) else now
-    except ValueError:
-        raise UserError(f'"{now}" is not a date.\n  Write it as 2025-03-31 or 2025-03-31T08:30.') from None
-    return moment.date() if isinstance(moment, datetime) else moment
 
 
 class CheckpointPredictor(Predictor):
@@ -59,7 +51,7 @@ class CheckpointPredictor(Predictor):
             if unused := resolver.catalogue.slots.keys() - known:
                 logger.warning("the model has no slot %s, so those values are not used.", quoted(sorted(unused)))
             interpreter = replace(interpreter, resolver=resolver)
-        changed.interpreter = interpreter if now is None else replace(interpreter, today=_as_date(now))
+        changed.interpreter = interpreter if now is None else replace(interpreter, now=moment_of(now))
         return changed
 
     def with_explanation(self) -> Self:

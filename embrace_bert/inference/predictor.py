@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from datetime import date
 from itertools import islice
 from typing import Self, cast, overload
 
@@ -14,8 +13,7 @@ from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError
 from embrace_core.languages import Language
 from embrace_core.rows import Command, Json, Row
-
-Now = date | str
+from embrace_core.typed.setting import Now
 
 CHUNK = 512
 
@@ -88,7 +86,7 @@ class Predictor(ABC):
         """Predict for one text or row, or for many. Safe from several threads.
 
         For this call alone, `min_score` replaces the stored threshold, and makes the label None below it; `values`
-        replace the entries of the slots that they name; and dates count from `now`.
+        replace the entries of the slots that they name; and dates and times count from `now`, a date or a date and a time.
         """
         single = isinstance(inputs, str | Mapping)
         numbered = enumerate([inputs] if single else inputs, 1)

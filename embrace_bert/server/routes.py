@@ -29,7 +29,7 @@ class Question(BaseModel):
         None, description="Many texts, or objects with `text` and perhaps `nbest` and `context`."
     )
     min_score: float | None = Field(None, ge=0, le=1, description="Below this, decline and give no label.")
-    now: str | None = Field(None, description="The day that dates count from, as 2025-03-31.")
+    now: str | None = Field(None, description="When it is said, as 2025-03-31 or 2025-03-31T08:30.")
     values: dict[str, Any] | None = Field(None, description="Lists that replace the server's, for this request.")
 
     @model_validator(mode="after")

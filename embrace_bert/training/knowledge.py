@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 from random import Random
 from statistics import fmean
 
@@ -84,9 +83,7 @@ def _free_slots(by_label: Mapping[str, list[Row]], resolvers: Mapping[str, Resol
         for slot, said in SwapValues.from_pool(map(Utterance.from_row, rows)).values.items():
             distinct, catalogue = list(dict.fromkeys(said))[:30], resolver.catalogue
             if catalogue.of(slot) and not catalogue.is_open(slot) and len(distinct) >= LEAST_FOR_SOME_SLOT:
-                shares[slot][label] = fmean(
-                    resolver.resolve(slot, words, date.today()).evidence > 0 for words in distinct
-                )
+                shares[slot][label] = fmean(resolver.resolve(slot, words).evidence > 0 for words in distinct)
     return {
         label: [
             slot for slot, found in shares.items() if found.get(label, 1) < SELDOM < 1 - SELDOM < max(found.values())
@@ -102,7 +99,7 @@ def with_kinds(facts: IntentFacts, rows: Sequence[Row], resolver: Resolver) -> I
     said = {(slot["name"], row["text"][slot["start"] : slot["end"]]) for row in written for slot in spans_of(row)}
     for slot, words in sorted(said):
         if (index := resolver.index_of(slot)) and index.has_name(words):
-            named = resolver.resolve(slot, words, date.today())
+            named = resolver.resolve(slot, words)
             if named.entry or len({entry.kind for entry in named.tied} - {""}) == 1:
                 found[slot] += filter(None, (named.entry, *named.tied))
     kinds = {slot: sorted({entry.kind for entry in entries} - {""}) for slot, entries in found.items()}
@@ -134,7 +131,7 @@ def knowledge_of(plan: Plan) -> Knowledge:
         sense = plan.classes[label].sense if label else Sense()
         intents[label] = with_kinds(replace(facts, sense=sense), group, resolvers[label])
     return Knowledge(
-        language.code,
+        language.tag,
         plan.catalogue,
         intents,
         negation_is_common=negated > max(COMMON_NEGATION * len(sample), 2),

@@ -14,7 +14,7 @@ from embrace_bert.training.senses import Class, by_sense, with_names_of_any_kind
 from embrace_bert.training.splitting import hold_out
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted, unknown
-from embrace_core.languages import ENGLISH, Language, language_of
+from embrace_core.languages import Language, language_of
 from embrace_core.rows import Record, Row, placed, spans_of, values_key, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE, after_pssat, resolve
 
@@ -50,7 +50,7 @@ class Plan:
 
     @property
     def encoder(self) -> str:
-        return self.recipe.encoder or (DEFAULT_ENCODER if self.language is ENGLISH else MULTILINGUAL_ENCODER)
+        return self.recipe.encoder or (DEFAULT_ENCODER if self.language.code == "en" else MULTILINGUAL_ENCODER)
 
     @property
     def has_slots(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ def _meaning(row: Row, plan: Plan, resolver: Resolver) -> Meaning | None:
     resolver = resolver.using(plan.lists_of(row.get("label")))
     slots = [slot for slot in row.get("slots", ()) if resolver.catalogue.of(slot["name"])]
     said = ((slot["name"], row["text"][slot["start"] : slot["end"]]) for slot in slots)
-    found = [(name, each) for name, words in said if not (each := resolver.resolve(name, words, date.today())).is_free]
+    found = [(name, each) for name, words in said if not (each := resolver.resolve(name, words)).is_free]
     is_known = all(each.value is not None for _, each in found) and len(row.get("commands", ())) < 2
     return (row.get("label", ""), frozenset((name, each.value) for name, each in found)) if is_known else None
 

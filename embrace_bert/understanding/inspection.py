@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
 
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_core.catalogue import Catalogue
@@ -56,6 +55,6 @@ def unlisted(rows: Iterable[tuple[str, Row]], catalogue: Catalogue, resolver: Re
             name, words = values_key(slot), row["text"][slot["start"] : slot["end"]]
             if catalogue.of(name) and not catalogue.is_open(name) and (name, words.casefold()) not in seen:
                 seen.add((name, words.casefold()))
-                found = resolver.resolve(name, words, date.today())
+                found = resolver.resolve(name, words)
                 if not found.is_exact and (found.value is None or found.entry):
                     yield f'{place}: {name} "{words}"'

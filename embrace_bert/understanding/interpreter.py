@@ -6,7 +6,7 @@ gives those readings to `weigh`.
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.candidates.finding import find_slots
@@ -54,13 +54,13 @@ class Interpretation:
 
 @dataclass(frozen=True)
 class Interpreter:
-    """With no `today`, dates count from the day of each call."""
+    """With no `now`, times count from the moment of each call."""
 
     knowledge: Knowledge
     resolver: Resolver
     slot_names: Sequence[str]
     marked_words: Collection[str] = ()
-    today: date | None = None
+    now: datetime | None = None
     checks: Sequence[Check] = CHECKS
 
     def cut(self, reading: Reading, near: Mapping[str, Value]) -> Parts:
@@ -98,7 +98,7 @@ class Interpreter:
         for sense in (each.sense for each in reading.opinions if each.first >= PLAUSIBLE_SENSE * best):
             facts = self.knowledge.facts_of(sense)
             resolver = self.resolver.using(facts.sense.lists if facts else {})
-            retagger = Retagger(self.slot_names, self.marked_words, resolver, self.today or date.today())
+            retagger = Retagger(self.slot_names, self.marked_words, resolver, self.now or datetime.now())
             slots = find_slots(reading, facts, near, retagger)
             tried.append(Candidates(part, reading, slots, self.knowledge, resolver, sense, near, slip))
             if not any(isinstance(slot, UnresolvedSlot) and slot.ruled_out for slot in slots):

@@ -1,9 +1,10 @@
 """A slot that was found in a text. Its type says what became of its words."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from embrace_core.rows import Alternative, Span
+from embrace_core.rows import Alternative, Resolved, Span, TypedValue
 from embrace_core.senses import Condition
 from embrace_core.slot_values import Entry
 
@@ -55,7 +56,7 @@ class FreeSlot(_Found):
 class ResolvedSlot(_Found):
     """`value` is an entry's id, or a typed value. `alternatives` are the entries close behind."""
 
-    value: str | float
+    value: TypedValue
     alternatives: tuple[Alternative, ...] = ()
     entry: Entry | None = None
 
@@ -72,7 +73,7 @@ class UnresolvedSlot(_Found):
 FoundSlot = FreeSlot | ResolvedSlot | UnresolvedSlot
 
 
-def value_of(slot: FoundSlot) -> str | float | None:
+def value_of(slot: FoundSlot) -> Resolved:
     return slot.value if isinstance(slot, ResolvedSlot) else None
 
 
@@ -80,7 +81,7 @@ def as_span(slot: FoundSlot) -> Span:
     """As users see it."""
     span: Span = {"name": slot.name, "start": slot.start, "end": slot.end, "value": slot.words, "score": slot.score}
     if not isinstance(slot, FreeSlot):
-        span["resolved"] = value_of(slot)
+        span["resolved"] = copy(value_of(slot))
         if slot.alternatives:
             span["alternatives"] = [alternative.copy() for alternative in slot.alternatives]
     return span

@@ -22,11 +22,18 @@ logger = logging.getLogger(__name__)
 
 
 def get_language(code: str) -> Language:
-    """A region, as in de-AT, makes no difference."""
-    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", str(code).lower())
+    """A region, as in en-GB, counts only for typed values."""
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2})(?![a-z0-9]))?(?:[-_]\w+)*", str(code).lower())
     if not match:
         raise UserError(f'"{code}" is not the code of a language.\n  Give one such as {", ".join(CODES)} or ja.')
-    return _language(match[1])
+    return _in_region(match[1], match[2].upper().replace("UK", "GB")) if match[2] else _language(match[1])
+
+
+@cache
+def _in_region(code: str, region: str) -> Language:
+    language = object.__new__(type(base := _language(code)))
+    vars(language).update(vars(base), region=region)  # so that they share their caches
+    return language
 
 
 @cache

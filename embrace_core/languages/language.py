@@ -23,8 +23,10 @@ FOLDER = Path(__file__).parent
 class Language:
     """A language as its folder describes it. One with no folder has only `defaults.toml`, which names no word.
 
-    There is one object for each code.
+    There is one object for each code and region.
     """
+
+    region = ""
 
     def __init__(self, code: str) -> None:
         self.code, self.has_words = code, (FOLDER / code / "words.toml").is_file()
@@ -35,10 +37,15 @@ class Language:
     def __reduce__(self) -> tuple[object, tuple[str]]:
         from embrace_core.languages import get_language
 
-        return get_language, (self.code,)
+        return get_language, (self.tag,)
 
     def __repr__(self) -> str:
-        return f"Language({self.code!r})"
+        return f"Language({self.tag!r})"
+
+    @property
+    def tag(self) -> str:
+        """With its region, if it has one."""
+        return f"{self.code}-{self.region}" if self.region else self.code
 
     @cached_property
     def words(self) -> Words:

@@ -78,10 +78,3 @@ class Words(TypedDict):
     written_ordinal: str
     # Words that follow a number, with the ways in which they are written after its digits.
     written_after_numbers: dict[str, list[str]]
-
-    # For each vocabulary of `typed/`, and for "all": the phrases that stand for some symbols. "" means nothing.
-    symbols: dict[str, dict[str, list[str]]]
-    # Patterns that cut compounds before the symbols are looked up.
-    splits: dict[str, str]
-    # For each type, values for a tagger to learn from. `typed/value_type.py` explains the braces.
-    examples: dict[str, list[str]]

@@ -1,21 +1,19 @@
 """Read numbers, times and their like, as people say them and as recognisers write them.
 
-A language's `words.toml` turns its words into symbols, and one grammar over those serves every language.
+`grammar/` parses the words by a language's rules, into the values of `meanings/`. A type's file says what those are as JSON.
 """
 
-import datetime
-import re
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
-from random import Random
 
 from embrace_core.languages import Language
-from embrace_core.rows import Resolved, Value
-from embrace_core.typed.symbols import Symbols
+from embrace_core.rows import Resolved, TypedValue
+from embrace_core.typed import regions
+from embrace_core.typed.grammar.phrases import whole_phrase
+from embrace_core.typed.grammar.rules import Meaning, tables_of
+from embrace_core.typed.setting import Now, Setting, moment_of
 from embrace_core.typed.value_type import ValueType
-
-LONGEST_VALUE = 200
 
 # Each is a file of this folder.
 _NAMES = (
@@ -24,41 +22,57 @@ _NAMES = (
     "duration",
     "time",
     "date",
+    "past_date",
+    "datetime",
+    "period",
+    "money",
     "digits",
+    "code",
 )
 TYPES: dict[str, ValueType] = {name: import_module(f"{__name__}.{name}").TYPE for name in _NAMES}
 
-_PLACEHOLDERS = {"{n}": (2, 28), "{h}": (2, 12), "{m}": (10, 59), "{d}": (0, 9)}
-
-
-@cache
-def _symbols(vocabulary: str, language: Language) -> Callable[[str], str | None]:
-    return lru_cache(maxsize=2000)(Symbols(vocabulary, language.words, language.numbers))
-
 
 def types_of(language: Language) -> list[str]:
-    return [name for name, value_type in TYPES.items() if value_type.vocabulary in language.words["symbols"]]
+    return [name for name, value_type in TYPES.items() if language.has_words or value_type.examples]
 
 
-def readings_of(words: str, type_name: str, language: Language, today: datetime.date) -> Iterator[Value]:
-    """The values that `words` may stand for, the plainest first."""
+def setting_of(value_type: ValueType, language: Language, now: Now | None) -> Setting:
+    region, order = language.region, tables_of(language.code)["settings"]["order"]
+    if region in regions.MONTH_FIRST:
+        order = "month_first" if not order else ""
+    elif region and region not in regions.BOTH_ORDERS:
+        order = order or ("day_first" if language.has_words else "")
+    mark = "." if region in regions.DECIMAL_POINT else language.words["decimal_mark"]
+    return Setting(moment_of(now), value_type.looks_back, region, order, mark)
+
+
+def values_of(meanings: Iterable[Meaning], value_type: ValueType, setting: Setting) -> list[TypedValue]:
+    """The plainest first. Where equally plain meanings give different values, there are none."""
+    found = []
+    for meaning in meanings:
+        with suppress(ValueError, OverflowError):  # past the calendar's ends
+            found += [list(values)] if (values := value_type.read(meaning, setting)) else []
+    return found[0] if found and all(values[0] == found[0][0] for values in found) else []
+
+
+def readings_of(
+    words: str, type_name: str, language: Language, now: Now | None = None, in_slot: bool = False
+) -> list[TypedValue]:
+    """The values that `words` may stand for, the plainest first. `in_slot`, they must hold all that the words say."""
     value_type = TYPES[type_name]
-    symbols = _symbols(value_type.vocabulary, language)(words) if len(words) <= LONGEST_VALUE else None
-    for read in (value_type.read, value_type.read_otherwise):
-        if symbols and read and (value := read(symbols, today)) is not None:
-            yield value
+    setting = setting_of(value_type, language, now)
+    phrase = whole_phrase(words, value_type.category, language, setting)
+    meanings = phrase.meanings if phrase else ()
+    return values_of(
+        (each for each in meanings if not (in_slot and value_type.says_more(each, setting))), value_type, setting
+    )
 
 
-def read_typed(words: str, type_name: str, language: Language, today: datetime.date) -> Resolved:
-    return next(readings_of(words, type_name, language, today), None)
+def read_typed(words: str, type_name: str, language: Language, now: Now | None = None) -> Resolved:
+    return next(iter(readings_of(words, type_name, language, now)), None)
 
 
 def is_filler(word: str, type_name: str, language: Language) -> bool:
-    """Whether a value of this type may hold the word, and means the same without it, as with "about"."""
-    return _symbols(TYPES[type_name].vocabulary, language)(word) == ""
-
-
-def example_of(type_name: str, language: Language, rng: Random) -> str:
-    """A value as it might be written."""
-    pattern = rng.choice(language.words["examples"].get(type_name) or TYPES[type_name].examples)
-    return re.sub(r"\{.\}", lambda match: str(rng.randint(*_PLACEHOLDERS[match[0]])), pattern)
+    """Whether a value of this type may have the word beside it, and means the same without it, as with "about"."""
+    value_type = TYPES[type_name]
+    return whole_phrase(word, value_type.fillers, language, setting_of(value_type, language, "2000-01-01")) is not None

@@ -59,7 +59,7 @@ _NEED_LEXICON = ("mishear", "word-insert", "hom-sub", "channel")
 
 def can_make(name: str, language: Language) -> bool:
     if name == "syn-sub":
-        return language is ENGLISH
+        return language.code == "en"
     return language.has_lexicon if name in _NEED_LEXICON else language.has_words or name not in _NEED_WORDS
 
 

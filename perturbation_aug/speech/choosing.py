@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from embrace_core.errors import UserError, unknown
-from embrace_core.languages import ENGLISH, Language
+from embrace_core.languages import Language
 from perturbation_aug.speech import engines
 from perturbation_aug.speech.engines import Recogniser, Speaker
 
@@ -33,7 +33,7 @@ def _espeak_voices(language: Language) -> list[str]:
 
 
 def _sphinx(language: Language, nbest: int) -> Recogniser:
-    if language is not ENGLISH:
+    if language.code != "en":
         logger.warning("sphinx listens for English, and this text is in another language. Use --recogniser whisper.")
     return engines.sphinx
 
@@ -51,7 +51,9 @@ SPEAKERS = {
 }
 # The default is the first that can do the job.
 RECOGNISERS = {
-    "sphinx": NamedRecogniser(_sphinx, suits=lambda language: language is ENGLISH and bool(find_spec("pocketsphinx"))),
+    "sphinx": NamedRecogniser(
+        _sphinx, suits=lambda language: language.code == "en" and bool(find_spec("pocketsphinx"))
+    ),
     "whisper": _whisper(engines.DEFAULT_WHISPER),
 }
 

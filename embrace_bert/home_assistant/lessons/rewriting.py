@@ -6,7 +6,6 @@ such words as slots, so that what it learns of one type of thing, or of one dura
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from functools import cache
 
 from embrace_bert.home_assistant.actions import ACTIONS, CLEAN_AREA, CUSTOM, GET_STATE, SECONDS_IN, TYPES, domains_of
@@ -59,7 +58,7 @@ def _duration(text: str, numbers: Sequence[Span], name: str, language: Language)
     seconds = sum(SECONDS_IN[slot["name"].removeprefix("start_")] * float(slot["resolved"] or 0) for slot in numbers)
     start, last = min(slot["start"] for slot in numbers), max(slot["end"] for slot in numbers)
     ends = [word.end() for word in re.finditer(r"\w+", text) if word.end() >= last][:4]
-    fitting = [end for end in ends if read_typed(text[start:end], "duration", language, date.today()) == seconds]
+    fitting = [end for end in ends if read_typed(text[start:end], "duration", language) == seconds]
     fitting = [end for end in fitting if not is_filler(text[start:end].split()[-1], "duration", language)]
     return {"name": name, "start": start, "end": fitting[-1]} if fitting else None
 

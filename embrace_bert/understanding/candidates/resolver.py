@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import lru_cache
 
 from embrace_bert.understanding.candidates.resolution import UNRESOLVED_EVIDENCE, Directory, Resolution
@@ -10,8 +9,8 @@ from embrace_bert.understanding.slots import Heard
 from embrace_core.catalogue import RECENT_LISTS, Catalogue, key_for, under_other_keys
 from embrace_core.languages import Language
 from embrace_core.senses import Condition
-from embrace_core.slot_values import Typed
-from embrace_core.typed import is_filler, read_typed
+from embrace_core.typed import is_filler, readings_of
+from embrace_core.typed.setting import Now
 
 # How much a typed value speaks for being a slot, in nats. Tuned on the barista dev rows.
 TYPED_EVIDENCE, TYPED_EVIDENCE_PER_WORD = 1.5, 1.5
@@ -47,16 +46,18 @@ class Resolver:
             Resolver(self.catalogue.using(keys), self.language, under_other_keys(self.indexes, keys)) if keys else self
         )
 
-    def resolve(self, slot: str, words: str, today: date) -> Resolution:
+    def resolve(self, slot: str, words: str, now: Now | None = None) -> Resolution:
         """Where a list stands beside a type, a whole name goes first."""
         typed, index = self.catalogue.type_of(slot), self.index_of(slot)
         is_name = typed is None or (index is not None and index.has_name(words))
-        if typed is None or is_name or (read := read_typed(words, typed.type_name, self.language, today)) is None:
+        readings = (
+            [] if typed is None or is_name else readings_of(words, typed.type_name, self.language, now, in_slot=True)
+        )
+        if typed is None or not readings:
             return self.look_up(slot, ((words, 1.0),))
         counted = [word for word in words.split() if not is_filler(word, typed.type_name, self.language)]
         evidence = TYPED_EVIDENCE + TYPED_EVIDENCE_PER_WORD * len(counted)
-        value = read if typed == Typed(typed.type_name) else typed.read(words, self.language, today)
-        return Resolution(value, evidence, unbounded=read)
+        return Resolution(typed.chosen(readings), evidence, unbounded=readings[0])
 
     def look_up(self, slot: str, heard: Heard, conditions: Sequence[Condition] = ()) -> Resolution:
         index = self.index_of(slot)

@@ -8,17 +8,17 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from typing import NamedTuple
 
 from embrace_bert.models.spans import tidy
+from embrace_bert.understanding.candidates.growing import Grower
 from embrace_bert.understanding.candidates.resolver import Resolver
-from embrace_bert.understanding.candidates.stretches import MOST_UNITS, Stretch, StretchScores
+from embrace_bert.understanding.candidates.stretches import Stretch, StretchScores
 from embrace_bert.understanding.cuts import between, find_cuts
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.readings import Tagged
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place
-from embrace_core.typed import TYPES
 
 # How many stretches are looked up for each slot. A long list is searched only while the slot has no whole name.
 MOST_TRIED, MOST_TRIED_IN_LONG_LIST = 16, 5
@@ -46,7 +46,7 @@ class Retagger:
     slot_names: Sequence[str]
     marked_words: Collection[str]
     resolver: Resolver
-    today: date
+    now: datetime
 
     def __call__(self, tagged: Tagged, facts: IntentFacts | None) -> Tagging:
         """It adds only slots that the intent is known to take. The tagger's own slots are always considered."""
@@ -65,7 +65,8 @@ class Retagger:
             paths = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
             best.append(max([best[-1], *paths], key=lambda path: path[0]))
         gain, chosen = best[-1]
-        slots = self._joined(tagged.text, [option.slot for option in chosen], facts)
+        grown = Grower(tagged.text, self.resolver, self.now)([option.slot for option in chosen])
+        slots = self._joined(tagged.text, grown, facts)
         return Tagging(tagged.text, slots, gain + scores.without_slots, tagged.slots)
 
     def _is_name(self, slot: FreeSlot) -> bool:
@@ -95,17 +96,16 @@ class Retagger:
         return tuple(kept)
 
     def _as_one(self, text: str, left: FoundSlot, right: FoundSlot, facts: IntentFacts | None) -> FoundSlot | None:
-        """Each half of "1 hour 20 minutes" is a duration, and each of "water heater" may be near some name."""
+        """Each half of "water heater" may be near some name."""
         if left.name != right.name or isinstance(left, FreeSlot) or not text[left.end : right.start].isspace():
             return None
-        typed, index = self.resolver.catalogue.type_of(left.name), self.resolver.index_of(left.name)
-        found = self.resolver.resolve(left.name, text[left.start : right.end], self.today)
-        if index and not typed:
-            is_single = facts is not None and facts.slots.get(left.name) == 1
-            is_one = is_single and not (index.has_name(left.words) and index.has_name(right.words))
-        else:
-            is_one = typed is not None and TYPES[typed.type_name].adds_up and found.unbounded is not None
-        return found.as_slot(left.name, text, Place(left.start, right.end), right.score) if is_one else None
+        index, is_single = self.resolver.index_of(left.name), facts is not None and facts.slots.get(left.name) == 1
+        if index is None or not is_single or self.resolver.catalogue.type_of(left.name):
+            return None
+        if index.has_name(left.words) and index.has_name(right.words):
+            return None
+        found = self.resolver.resolve(left.name, text[left.start : right.end])
+        return found.as_slot(left.name, text, Place(left.start, right.end), right.score)
 
     def _options(
         self, scores: StretchScores, number: int, named: Sequence[Stretch], facts: IntentFacts | None
@@ -123,17 +123,16 @@ class Retagger:
         is_typed = self.resolver.catalogue.type_of(name) is not None
         index = self.resolver.index_of(name)
         unnamed = [each for each in own if each not in named]
-        completed = dict(self._completed(scores, number, unnamed)) if is_typed else {}
         is_long = index is not None and index.is_long
         most = MOST_TRIED if not is_long else MOST_TRIED_IN_LONG_LIST if unnamed or not own else 0
         near = (each for each in scores.likeliest(number, most) if _may_stand_beside(each, named))
         spelt = (each for each, letters in scores.spelt.items() if letters in index.whole_names) if index else ()
-        for first, stop in dict.fromkeys([*own, *completed, *near, *spelt]):
+        for first, stop in dict.fromkeys([*own, *near, *spelt]):
             span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
             if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
                 continue
             words = tagged.text[span[0] : span[1]]
-            found = self.resolver.resolve(name, words, self.today)
+            found = self.resolver.resolve(name, words, self.now)
             is_small_word = words.lower() in self.resolver.language.words["function_words"]
             if is_small_word and found.unbounded is None and not (found.entry and found.is_exact):
                 continue  # "my" is no misheard "mom"
@@ -141,28 +140,8 @@ class Retagger:
                 continue  # in "increase it by 20", the word is no second value
             if found.unbounded is not None or found.entry or found.tied or (first, stop) in own:
                 slot = found.as_slot(name, tagged.text, Place(*span), scores.least_probability(number, first, stop))
-                gain = completed.get((first, stop)) or scores.gain(number, first, stop)
+                gain = scores.gain(number, first, stop)
                 yield _Option(first, stop, max(gain, 0.01) if found.is_free else gain + found.evidence, slot)
-
-    def _completed(
-        self, scores: StretchScores, number: int, own: Collection[Stretch]
-    ) -> Iterator[tuple[Stretch, float]]:
-        """The start of a typed value is often a value too, as "an hour" is. The words that change it come for free."""
-        text, units, name = scores.tagged.text, scores.tagged.units, self.slot_names[number]
-        for first, stop in own:
-            later = [
-                slot.start for slot in scores.tagged.slots if slot.start >= units[stop - 1].end and slot.name != name
-            ]
-            values = set()
-            for end in range(stop, min(first + MOST_UNITS, len(units)) + 1):
-                words = text[units[first].start : units[end - 1].end]
-                if (later and units[end - 1].end > later[0]) or (end > stop and words[-1] in ",;!?"):
-                    break
-                if (
-                    value := self.resolver.resolve(name, words, self.today).unbounded
-                ) is not None and value not in values:
-                    values.add(value)
-                    yield (first, end), scores.gain(number, first, stop)
 
 
 def _is_inside(slot: FoundSlot, other: FreeSlot) -> bool:
