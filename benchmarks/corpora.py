@@ -10,7 +10,6 @@ from typing import NamedTuple
 from benchmarks.store import ROOT, WORK
 from embrace_bert import Source, train
 from embrace_core.rows import Json, Row
-from embrace_core.typed import TYPES
 
 SENTENCES = ROOT / "benchmarks" / "sentences"
 GERMAN_PASSWORD = b"MaiNLP"  # public: its authors zip the data only to keep it out of web crawls
@@ -22,9 +21,7 @@ def read(path: Path) -> list[Row]:
 
 
 def values_in(path: Path) -> dict[str, Json]:
-    """Without the types that the package lacks."""
-    values = json.loads(path.read_text("utf-8"))
-    return {slot: given for slot, given in values.items() if not isinstance(given, str) or given.split()[0] in TYPES}
+    return json.loads(path.read_text("utf-8"))
 
 
 def german(folder: Path, name: str) -> list[Row]:

@@ -17,6 +17,7 @@ from benchmarks import (
     published,
     score_tables,
     speed_table,
+    typed_values,
 )
 from benchmarks.paper_tables import embracebert, pssat
 from benchmarks.store import RESULTS, ROOT, Store, markdown
@@ -37,6 +38,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "real-slots": score_tables.real_slots,
     "acting": acting.table,
     "checks": checks.table,
+    "typed-values": typed_values.table,
     "home-assistant": home_assistant.table,
     "home-assistant-cost": home_assistant.cost_table,
     "synthetic-intents": score_tables.synthetic_intents,

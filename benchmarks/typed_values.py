@@ -1,4 +1,4 @@
-"""Typed values against Duckling's own examples, and the time that a reading takes. Start it on a quiet machine.
+"""Typed values against Duckling's examples and our own phrases, and their speed. Start it on a quiet machine.
 
     python -m benchmarks.typed_values FOLDER [--mistakes]
 
@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from benchmarks.store import Result, Store, markdown
+from benchmarks.store import ROOT, Result, Store, markdown
 from embrace_bert import read_value
 from embrace_core.languages import CODES, get_language
 from embrace_core.rows import Record
@@ -23,6 +23,7 @@ from embrace_core.typed.examples import example_of
 from embrace_core.typed.grammar.phrases import LONGEST_VALUE, whole_phrase
 from embrace_core.typed.grammar.rules import grammar_of
 
+SENTENCES = ROOT / "benchmarks" / "sentences"
 HARD_TEXTS = 40  # of each kind, for each type and language
 
 
@@ -32,7 +33,9 @@ def rows_of(folder: Path, code: str) -> list[Record]:
 
 def outcome(row: Record) -> str:
     value = read_value(row["words"], row["type"], row["language"], row["now"])
-    return "null" if value is None else "right" if value in row["right"] else "wrong"
+    if value is None:
+        return "null" if row["right"] else "right"
+    return "right" if value in row["right"] else "wrong"
 
 
 def milliseconds(words: str, type_name: str, code: str) -> float:
@@ -61,6 +64,7 @@ def measure(folder: Path, code: str) -> Result:
     return {
         "dev": Counter(outcomes[::2]),
         "test": Counter(outcomes[1::2]),
+        "own": Counter(map(outcome, rows_of(SENTENCES, code)[1::2])),
         "median": statistics.median(milliseconds(row["words"], row["type"], code) for row in rows),
         "slowest": max(milliseconds(text, name, code) for name in TYPES for text in hard_texts(name, code)),
     }
@@ -72,10 +76,19 @@ def table() -> str:
 
     rows = []
     for code, run in Store("typed_values").read().items():
-        every, test = Counter(run["dev"]) + Counter(run["test"]), Counter(run["test"])
+        every = Counter(run["dev"]) + Counter(run["test"])
+        scores = map(shares, (every, Counter(run["test"]), Counter(run["own"])))
         times = (f"{run['median']:.2f}", f"{run['slowest']:.0f}")
-        rows.append([get_language(code).words["name"], str(every.total()), shares(every), shares(test), *times])
-    header = ["Language", "Rows", "Right / wrong", "On the `test` half", "Median (ms)", "Slowest (ms)"]
+        rows.append([get_language(code).words["name"], str(every.total()), *scores, *times])
+    header = [
+        "Right / wrong",
+        "Rows",
+        "Duckling's",
+        "Their `test` half",
+        "Our own, `test`",
+        "Median (ms)",
+        "Slowest (ms)",
+    ]
     return markdown(header, rows)
 
 
@@ -86,9 +99,9 @@ def main() -> None:
     given = parser.parse_args()
     for code in CODES:
         if given.mistakes:
-            for row in rows_of(given.folder, code)[::2]:
+            for row in (*rows_of(given.folder, code)[::2], *rows_of(SENTENCES, code)[::2]):
                 if (found := outcome(row)) != "right":
-                    value = read_value(row["words"], row["type"], code, row["now"])
+                    value = read_value(row["words"], row["type"], row["language"], row["now"])
                     print(code, found, row["type"], repr(row["words"]), value, *row["right"])
         else:
             Store("typed_values").once(code, {}, measure, given.folder, code)

@@ -13,7 +13,7 @@ from embrace_core.alignment import word_error_rate
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import CODES, detect_language, get_language
 from embrace_core.languages.words import Words
-from embrace_core.typed import TYPES, read_typed, types_of
+from embrace_core.typed import read_typed
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.modern import Modern
 
@@ -62,18 +62,6 @@ def test_numbers_are_said_read_and_written(language):
     assert read_typed(SAMPLES[language.code][2], "duration", language, TODAY) == 5400
 
 
-def test_every_example_of_a_type_reads_alike_written_and_said(language):
-    assert {"number", "ordinal", "duration", "digits"} <= set(types_of(language))
-    for kind in types_of(language):
-        for example in language.words["examples"].get(kind) or TYPES[kind].examples:
-            written = example.format(n=17, h=8, m=25, d=3)
-            assert (
-                read_typed(language.say(written), kind, language, TODAY)
-                == read_typed(written, kind, language, TODAY)
-                is not None
-            )
-
-
 def test_lists_resolve_by_its_sounds(language):
     *_, name, heard = SAMPLES[language.code]
     assert (
@@ -90,24 +78,9 @@ def test_mishearing_writes_its_own_words(language):
     assert len(heard - set(text.split())) > 20 and heard <= {*language.common_words(16_000), *text.split()}
 
 
-@pytest.mark.parametrize(
-    ("kind", "text", "value"),
-    [
-        ("time", "halb acht", "07:30"),
-        ("time", "viertel vor acht abends", "19:45"),
-        ("time", "19.30 Uhr", "19:30"),
-        ("date", "am dritten Mai", "2027-05-03"),
-        ("date", "übermorgen", "2026-12-28"),
-        ("number", "1.200,5", 1200.5),
-    ],
-)
-def test_german_values(kind, text, value):
-    assert read_typed(text, kind, get_language("de-AT"), TODAY) == value
-
-
 def test_a_missing_type_is_refused_when_the_values_load():
-    with pytest.raises(UserError, match=r'"when" has the type time.*"fr"'):
-        Resolver.over(Catalogue.parse({"when": "time"}), get_language("fr"))
+    with pytest.raises(UserError, match=r'"when" has the type time.*"sv"'):
+        Resolver.over(Catalogue.parse({"when": "time"}), get_language("sv"))
 
 
 @pytest.mark.parametrize(

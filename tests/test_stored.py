@@ -36,6 +36,8 @@ def as_today(old):
     """Before version 3, the score of a command or of a listed slot did not weigh how sure the entry is."""
     if "commands" not in old:
         return old | {"slots": list(corrected(old["slots"]))}
+    if old["text"] == "New alarm, 5 pm." and old["slots"][0].get("resolved") == "05:00":  # a wrong result, corrected
+        return old | {"slots": [old["slots"][0] | {"end": 15, "value": "5 pm", "resolved": "17:00"}], "why": ANY}
     if "why" in old:
         return old
     commands = [each | {"score": ANY, "slots": rescored(each["slots"])} for each in old["commands"]]

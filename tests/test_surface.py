@@ -43,6 +43,7 @@ SIGNATURES = {
     "transcribe": "data output speaker recogniser voices num_proc seed language nbest",
     "export": "model output int8 data",
     "metric_path": "name",
+    "read_value": "words type language now",
     "Source": "data config split text_column label_column encoding markup",
     "TrainingJob": "data output settings",
     "Augment": "noise pool language settings",

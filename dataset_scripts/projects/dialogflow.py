@@ -5,12 +5,22 @@ import re
 
 from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.archives import Archive
+from dataset_scripts.projects.built_ins import types_by_name, with_settled_types
 from dataset_scripts.projects.project import Project, joined, laid_out_as, with_synonyms
 
 _WHAT = "a Dialogflow agent"
-_TYPES = dict.fromkeys(("number", "number-integer", "cardinal", "percentage", "temperature"), "number")
-_TYPES |= dict.fromkeys(("phone-number", "number-sequence", "zip-code"), "digits")
-_TYPES |= {kind: kind for kind in ("ordinal", "duration", "time", "date")}
+_TYPES = types_by_name(
+    number="number number-integer cardinal percentage temperature",
+    digits="phone-number number-sequence zip-code",
+    ordinal="ordinal",
+    duration="duration",
+    time="time",
+    date="date",
+    any_time="date-time",
+    period="date-period time-period",
+    money="unit-currency",
+    code="flight-number",
+)
 
 logger = logging.getLogger(__name__)
 
@@ -58,4 +68,4 @@ def read(archive: Archive, root: str) -> Project:
                     project.records.append((place, joined(pieces) | {"label": intent["name"]}))
                     if intent.get("fallbackIntent") and not project.out_of_scope_label:
                         project.out_of_scope_label = intent["name"]
-    return project
+    return with_settled_types(project)

@@ -1,6 +1,7 @@
 """Draw the words for one slot of a template, with what they stand for."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +15,11 @@ from embrace_core.typed import types_of
 from perturbation_aug.wrappings.phrases import phrases_of
 
 FRACTIONS = {"halves": "5", "tenths": "123456789"}
+# What a wildcard may ask to be filled with, as Faker calls it.
+INVENTED = (
+    *("first_name", "last_name", "name", "email", "safe_color_name"),
+    *("city", "country", "administrative_unit", "street_name", "street_address"),
+)
 
 Item = TypeVar("Item")
 
@@ -64,6 +70,8 @@ class Drawer:
                 if values.type_name in types_of(self.language)
                 else self._words()
             )
+        if values is None and stated.get("invented") in INVENTED:
+            return Drawn(getattr(self._faker, stated["invented"], self._words)())
         if values is None or not values.entries:
             return Drawn(self._thing() if values and values.is_open else self._free_text())
         key = (id(values), *conditions)
@@ -74,6 +82,19 @@ class Drawer:
             return Drawn(self.rng.choice(self.rng.choice(values.entries).names), is_unfit=True)
         name, entry = self.draw(key, self._fitting[key], must_finish=True)
         return Drawn(name, entry.value)
+
+    @cached_property
+    def _faker(self) -> object:
+        """For the language's region, or else for any of its regions."""
+        from faker import Faker
+        from faker.config import AVAILABLE_LOCALES
+
+        code = self.language.code
+        wanted = [self.language.tag.replace("-", "_"), f"{code}_{code.upper()}", "en_US" if code == "en" else ""]
+        locales = [*wanted, *(each for each in AVAILABLE_LOCALES if each.startswith(f"{code}_")), "en_US"]
+        faker = Faker(next(each for each in locales if each in AVAILABLE_LOCALES))
+        faker.seed_instance(self.rng.random())
+        return faker
 
     def _in_range(self, typed: Typed, stated: Record) -> Drawn:
         high = int(stated["to"])

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.archives import Archive
+from dataset_scripts.projects.built_ins import types_by_name
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as, with_synonyms
 from dataset_scripts.projects.sampling import sample
 from dataset_scripts.projects.template import Block, Template
@@ -13,8 +14,30 @@ from embrace_core.errors import quoted
 from embrace_core.rows import Json, Record
 
 # Versions 1 and 2 differ in case and underscores.
-_TYPES = {"number": "number", "percentage": "number", "fourdigitnumber": "digits", "phonenumber": "digits"}
-_TYPES |= {kind: kind for kind in ("duration", "time", "date")}
+_TYPES = types_by_name(
+    number="number percentage",
+    ordinal="ordinal",
+    digits="fourdigitnumber phonenumber",
+    duration="duration",
+    time="time",
+    date="date dayofweek",
+    money="currency",
+    code="alphanumeric ukpostalcode",
+)
+# Built-ins that are free text here, by how their names end, with what invents their examples.
+_INVENTED = {
+    "firstname": "first_name",
+    "lastname": "last_name",
+    "person": "name",
+    "city": "city",
+    "airport": "city",
+    "country": "country",
+    "state": "administrative_unit",
+    "streetname": "street_name",
+    "streetaddress": "street_address",
+    "emailaddress": "email",
+    "color": "safe_color_name",
+}
 
 logger = logging.getLogger(__name__)
 
@@ -24,17 +47,20 @@ def _is_open(strategy: str | None) -> bool:
     return (strategy or "").replace("_", "").lower() != "topresolution"
 
 
+def _filler(kind: str, lists: Mapping[str, Entries]) -> Record:
+    built_in = kind.removeprefix("AMAZON.").replace("_", "").lower() if kind.startswith("AMAZON.") else ""
+    if given := lists.get(kind) or _TYPES.get(built_in):
+        return {"given": given}
+    return {"wildcard": True, "invented": next((how for end, how in _INVENTED.items() if built_in.endswith(end)), None)}
+
+
 def _templates(
     label: str, utterances: Sequence[str], types: Mapping[str, str], lists: Mapping[str, Entries], place: str
 ) -> list[Template]:
     """`types` names the type of each of the intent's slots."""
     if missing := sorted({kind for kind in types.values() if kind not in lists and not kind.startswith("AMAZON.")}):
         logger.warning("%s lacks the slot types %s, so any words fill those slots.", place, quoted(missing))
-    fillers: Record = {
-        slot: lists.get(kind) or _TYPES.get(kind.removeprefix("AMAZON.").replace("_", "").lower()) or {"wildcard": True}
-        for slot, kind in types.items()
-    }
-    own = {slot: filler if filler == {"wildcard": True} else {"given": filler} for slot, filler in fillers.items()}
+    own = {slot: _filler(kind, lists) for slot, kind in types.items()}
     return [
         Template(label, re.sub(r"[][()<>|;\\]", " ", text), f"{place}, {label}, utterance {number}", Block(own))
         for number, text in enumerate(utterances, 1)

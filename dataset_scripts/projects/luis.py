@@ -5,11 +5,18 @@ import re
 from collections.abc import Iterator
 
 from dataset_scripts.offered_values import Entries
+from dataset_scripts.projects.built_ins import mark, types_by_name, with_settled_types
 from dataset_scripts.projects.project import Project, with_synonyms
 from embrace_core.rows import Json, Record
 
-_TYPES = dict.fromkeys(("number", "percentage", "temperature", "money"), "number")
-_TYPES |= {"ordinal": "ordinal", "ordinalV2": "ordinal", "phonenumber": "digits"}
+_TYPES = types_by_name(
+    number="number percentage temperature",
+    ordinal="ordinal ordinalV2",
+    digits="phonenumber",
+    any_time="datetimeV2 datetime",
+    money="money",
+)
+_WITH_UNITS = ("percentage", "temperature")  # which we read as any number, so they count only where they are marked
 
 logger = logging.getLogger(__name__)
 
@@ -58,4 +65,6 @@ def read(tree: Json, place: str) -> Project:
         logger.warning(
             "%s: its %d patterns are left out, and only its utterances are read.", place, len(tree["patterns"])
         )
-    return project
+    prebuilt = [each["name"] for each in tree.get("prebuiltEntities") or ()]
+    mark(project, {name: _TYPES[name] for name in prebuilt if name in _TYPES and name not in _WITH_UNITS})
+    return with_settled_types(project)

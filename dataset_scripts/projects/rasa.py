@@ -12,6 +12,7 @@ from dataset_scripts.formats.lines import holds, numbered_lines, read_document
 from dataset_scripts.formats.yaml_files import fields, line_of
 from dataset_scripts.markup import read_markup
 from dataset_scripts.offered_values import Entries, add_names, opened
+from dataset_scripts.projects.duckling import with_dimensions
 from dataset_scripts.projects.project import Project, laid_out_as
 from dataset_scripts.rows import Located
 from embrace_core.errors import UserError, quoted
@@ -55,6 +56,12 @@ def nlu_splits(folder: Path, encoding: str | None) -> dict[str, list[Path]]:
         if path.suffix.lower() in (".json", ".jsonl", ".csv", ".tsv", ".xlsx") and path not in known:
             logger.warning("%s is not in one of Rasa's formats, so it is not read with the project.", path)
     return splits
+
+
+def _roots(source: Path) -> list[Path]:
+    """Where the project of a file with examples may begin."""
+    here = source.resolve().parent
+    return [here, *(folder.parent for folder in (here, here.parent) if folder.name == "data")]
 
 
 class _Reader:
@@ -136,9 +143,7 @@ class _Reader:
 
     def lookup_file(self, name: str, given: str, source: Path) -> None:
         """Rasa takes the path from the project's root. A file outside the project is never read."""
-        here = source.resolve().parent
-        roots = [here, *(folder.parent for folder in (here, here.parent) if folder.name == "data")]
-        for root in roots:
+        for root in _roots(source):
             if (path := (root / given).resolve()).is_relative_to(root) and path.is_file():
                 self.lookups.setdefault(name, []).extend(
                     line.strip() for _, line in numbered_lines(path, self.encoding)
@@ -207,4 +212,5 @@ def read(paths: list[Path], encoding: str | None) -> Project:
             reader.read_markdown(path)
         else:
             reader.read_yaml(path)
-    return reader.project()
+    configs = (root / name for root in _roots(paths[0]) for name in ("config.yml", "config.yaml"))
+    return with_dimensions(reader.project(), next(filter(Path.is_file, configs), None), encoding)

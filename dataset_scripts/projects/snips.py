@@ -1,11 +1,20 @@
 """A Snips NLU dataset in JSON."""
 
 from dataset_scripts.offered_values import Entries
+from dataset_scripts.projects.built_ins import types_by_name, with_settled_types
 from dataset_scripts.projects.project import Project, joined, with_synonyms
 from embrace_core.rows import Json
 
-_TYPES = dict.fromkeys(("number", "percentage", "temperature", "amountOfMoney"), "number")
-_TYPES |= {kind: kind for kind in ("ordinal", "duration", "time", "date")}
+_TYPES = types_by_name(
+    number="number percentage temperature",
+    ordinal="ordinal",
+    duration="duration",
+    time="time",
+    date="date",
+    any_time="datetime",
+    period="datePeriod timePeriod",
+    money="amountOfMoney",
+)
 
 
 def read(tree: Json, place: str) -> Project:
@@ -26,4 +35,4 @@ def read(tree: Json, place: str) -> Project:
             for piece, (_, slot) in zip(utterance["data"], pieces, strict=True):
                 if slot and slot not in project.values:
                     project.offer(slot, lists.get(piece.get("entity")))
-    return project
+    return with_settled_types(project)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from embrace_bert.quiet import printable
-from embrace_bert.understanding.prediction import Prediction, described, why_of
+from embrace_bert.understanding.prediction import Prediction, as_text, described, why_of
 from embrace_core.rows import is_fixed
 
 
@@ -33,7 +33,9 @@ def meaning(row: Prediction) -> str:
     """The best guess, with what each slot resolved to, and the commands where they say something else."""
     parts = [f"{row['label'] or '(no label)'} ({row['score']:.2f})"] if "label" in row else []
     for slot in row.get("slots", ()):
-        resolved = "" if "resolved" not in slot else f" [{'?' if slot['resolved'] is None else slot['resolved']}]"
+        resolved = (
+            "" if "resolved" not in slot else f" [{'?' if slot['resolved'] is None else as_text(slot['resolved'])}]"
+        )
         parts.append(f'{slot["name"]}="{slot["value"]}"{resolved}')
     if row.get("declined"):
         parts.append(f"=> no action: {row['declined']}")

@@ -86,7 +86,7 @@ class Predictor(ABC):
         """Predict for one text or row, or for many. Safe from several threads.
 
         For this call alone, `min_score` replaces the stored threshold, and makes the label None below it; `values`
-        replace the entries of the slots that they name; and dates and times count from `now`, a date or a date and a time.
+        replace the entries of the slots that they name; and dates and times count from `now`.
         """
         single = isinstance(inputs, str | Mapping)
         numbered = enumerate([inputs] if single else inputs, 1)

@@ -24,9 +24,13 @@ async function post(path, text) {
   return body;
 }
 
+function shown(value) {
+  return typeof value === "object" ? JSON.stringify(value) : value;
+}
+
 function slotNote(slot) {
   if (slot.resolved === undefined) return slot.name;
-  if (slot.resolved !== null) return `${slot.name} → ${slot.resolved}`;
+  if (slot.resolved !== null) return `${slot.name} → ${shown(slot.resolved)}`;
   const others = (slot.alternatives ?? []).map((other) => other.resolved);
   return `${slot.name} → ${others.length ? others.join(" or ") + "?" : "no match"}`;
 }

@@ -15,7 +15,7 @@ def _entity(slot: Span) -> Record:
         **({"role": role} if role else {}),
         "start": slot["start"],
         "end": slot["end"],
-        "value": slot["value"] if resolved is None else str(resolved),
+        "value": slot["value"] if resolved is None else resolved if isinstance(resolved, dict) else str(resolved),
         "confidence": slot["score"],
         "confidence_entity": slot["score"],
         "extractor": "embrace-bert",

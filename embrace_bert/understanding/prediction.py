@@ -1,10 +1,11 @@
 """What a model answers. Users see plain dicts."""
 
+import json
 from collections.abc import Mapping
 from typing import NotRequired, TypedDict, cast
 
 from embrace_bert.models.decoding import Ranked
-from embrace_core.rows import Command, Json, Span
+from embrace_core.rows import Command, Json, Span, TypedValue
 
 
 class Why(TypedDict):
@@ -37,14 +38,17 @@ def why_of(row: Mapping[str, Json]) -> Why | None:
     return cast(Why, why) if isinstance(why, Mapping) and why.keys() >= Why.__annotations__.keys() else None
 
 
+def as_text(value: TypedValue) -> str:
+    return json.dumps(value) if isinstance(value, dict) else str(value)
+
+
 def described(command: Command) -> str:
     """On one line, as in `turn_off device=light.bedside`. Words that did not resolve are in quotes."""
     parts = [command["label"]] if command["label"] is not None else []
     for slot in command["slots"]:
         resolved = slot.get("resolved")
-        parts.append(
-            f"{slot['name']}={resolved}" if resolved is not None else f'{slot["name"]}="{slot.get("value", "")}"'
-        )
+        value = f'"{slot.get("value", "")}"' if resolved is None else as_text(resolved)
+        parts.append(f"{slot['name']}={value}")
     return " ".join(parts) or "(no slots)"
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from text_to_num import Token, find_numbers
 from unicode_rbnf import FormatPurpose, RbnfEngine
 
-LONGEST = 14  # words in one number
+LONGEST = 22  # words in one number
 MOST_ORDINAL = 120
 
 

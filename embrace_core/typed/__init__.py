@@ -1,6 +1,6 @@
 """Read numbers, times and their like, as people say them and as recognisers write them.
 
-`grammar/` parses the words by a language's rules, into the values of `meanings/`. A type's file says what those are as JSON.
+`grammar/` parses the words by a language's rules, into the values of `meanings/`. A type's file makes JSON of those.
 """
 
 from collections.abc import Iterable

@@ -4,6 +4,7 @@ In a pattern, {name} is one of `_NUMBERS`, another list of that table, or a plai
 """
 
 import re
+from collections.abc import Sequence
 from random import Random
 from string import ascii_uppercase
 
@@ -11,7 +12,7 @@ from embrace_core.languages import Language
 from embrace_core.typed import TYPES
 from embrace_core.typed.grammar.rules import tables_of
 
-_NUMBERS = {
+_NUMBERS: dict[str, Sequence[int | str]] = {
     "n": range(2, 29),
     "h": range(2, 13),
     "H": range(6, 24),
@@ -36,9 +37,13 @@ def example_of(type_name: str, language: Language, rng: Random) -> str:
         if name in _NUMBERS:
             return str(rng.choice(_NUMBERS[name]))
         if name == "nth":
-            return language.numbers.ordinal(rng.choice(_NUMBERS["day"]))
+            return language.numbers.ordinal(rng.randint(1, 28))
         if patterns := tables["examples"].get(name) or (TYPES[name].examples if name in TYPES else ()):
             return re.sub(r"\{(\w+)\}", lambda match: filled(match[1]), rng.choice(patterns))
-        return rng.choice(list(tables[name])).lstrip("~!").partition("|")[0]
+        return (
+            rng.choice([pattern for pattern in tables[name] if pattern[0] != "~" and "(" not in pattern])
+            .lstrip("!")
+            .partition("|")[0]
+        )
 
     return filled(type_name)

@@ -11,17 +11,22 @@ from embrace_core.typed.value_type import Bounds, ValueType
 
 def read(when: When, setting: Setting) -> list[str]:
     """Another day may go with it only as in "tomorrow afternoon at 3", where it is a piece of the time."""
-    if when.clock is None or (when.part is None and says_more(when, setting)):
+    if when.clock is None or (when.has_days and days_of(when, setting.today) is None):
         return []
-    if when.has_days and days_of(when, setting.today) is None:
+    if when.part is None and says_more(when, setting) and not _is_today(when, setting):
         return []
     return [f"{minutes % DAY // HOUR:02}:{minutes % HOUR:02}" for minutes in minutes_of(when.clock, when.part)]
 
 
+def _is_today(when: When, setting: Setting) -> bool:
+    return when.days_alone == When(setting.today, setting.today)
+
+
 def says_more(when: When, setting: Setting) -> bool:
+    """Any day does, but for that of "tonight", "this morning" and "in two hours"."""
     if when.clock and when.clock.manner == "counted":
         return not any(timedelta(0) <= each - setting.now < timedelta(1) for each in moments_of(when, setting.now))
-    return when.has_days and when.days_alone != When(setting.today, setting.today)
+    return when.has_days and not (when.part and _is_today(when, setting))
 
 
 def own_part(when: When) -> When | None:

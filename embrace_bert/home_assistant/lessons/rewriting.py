@@ -55,7 +55,8 @@ def _renamed(slot: Span, row: Row) -> Span:
 
 def _duration(text: str, numbers: Sequence[Span], name: str, language: Language) -> Span | None:
     """From the first number to the word with which it reads as the same time."""
-    seconds = sum(SECONDS_IN[slot["name"].removeprefix("start_")] * float(slot["resolved"] or 0) for slot in numbers)
+    counts = {slot["name"].removeprefix("start_"): float(str(slot["resolved"] or 0)) for slot in numbers}
+    seconds = sum(SECONDS_IN[unit] * count for unit, count in counts.items())
     start, last = min(slot["start"] for slot in numbers), max(slot["end"] for slot in numbers)
     ends = [word.end() for word in re.finditer(r"\w+", text) if word.end() >= last][:4]
     fitting = [end for end in ends if read_typed(text[start:end], "duration", language) == seconds]

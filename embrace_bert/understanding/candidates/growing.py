@@ -10,7 +10,7 @@ from datetime import datetime
 
 from embrace_bert.understanding.candidates.resolution import Resolution
 from embrace_bert.understanding.candidates.resolver import Resolver
-from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, UnresolvedSlot
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, UnresolvedSlot, value_of
 from embrace_core.slot_values import Typed
 from embrace_core.typed import setting_of, values_of
 from embrace_core.typed.grammar.phrases import Phrase, phrases_around, whole_phrase
@@ -49,9 +49,10 @@ class Grower:
         parts = set(map(kind.own_part, whole))
         staying = [other for other in others if not self._gives_way(other, slot)]
         alike = [each for each in phrases if parts <= set(map(kind.own_part, each.meanings))]
-        if any(_place(each) == slot.place for each in alike):
-            return slot
         value = typed.chosen(values_of(parts, kind, setting_of(kind, self.resolver.language, self.now)))
+        is_cut = bool(alike) and any(_meet(other, _place(alike[-1])) for other in others if other not in staying)
+        if any(_place(each) == slot.place for each in alike) or (value == value_of(slot) and not is_cut):
+            return slot
         for place in map(_place, reversed(alike)):
             found = self.resolver.resolve(slot.name, self.text[place.start : place.end], self.now)
             if not any(_meet(other, place) for other in staying) and (value is None or found.unbounded is not None):

@@ -7,7 +7,7 @@ from embrace_core.typed.grammar.rules import NOTHING, Grammar, Meaning, Node
 from embrace_core.typed.grammar.tokens import DASH, Token
 from embrace_core.typed.setting import Setting
 
-MOST_STEPS = 5000  # the longest real phrases take a few hundred
+MOST_STEPS = 3000  # the longest real phrases take a few hundred
 
 # A category, its meaning, and the token before which it ends.
 Item = tuple[str, Meaning, int]

@@ -11,12 +11,13 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from embrace_core.languages import Language, get_language
 from embrace_core.typed.grammar.chart import Item
-from embrace_core.typed.grammar.rules import Grammar
+from embrace_core.typed.grammar.rules import Grammar, tables_of
 from embrace_core.typed.grammar.tokens import FRACTIONS, Token, folded
+from embrace_core.typed.meanings.spelling import O_OR_ZERO
 from embrace_core.typed.setting import Setting
 
 CATEGORIES = ("n", "figures", "first_digit", "decimal", "nth", "word", "letters", "maybe_letters")
@@ -41,6 +42,11 @@ def _ordinals(code: str) -> dict[str, int]:
 
 
 @cache
+def _words_of_ordinals(code: str) -> set[str]:
+    return {word for words in _ordinals(code) for word in words.split()}
+
+
+@cache
 def _with_accents(code: str) -> dict[str, str]:
     """The number words that text2num knows only with them."""
     language = get_language(code)
@@ -48,12 +54,23 @@ def _with_accents(code: str) -> dict[str, str]:
     return {folded(word): word for each in said for word in each.split() if not word.isascii()}
 
 
+@lru_cache(maxsize=20_000)
+def _as_text2num_spells(word: str, code: str) -> str:
+    word = _with_accents(code).get(folded(word), word)
+    for pattern, replacement in tables_of(code)["settings"]["respellings"].items():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
 def is_number(word: str, language: Language) -> bool:
-    return word.isdecimal() or language.numbers.value(_with_accents(language.code).get(word, word)) is not None
+    if not word.isalpha():
+        return word.isdecimal()
+    return language.numbers.value(_as_text2num_spells(word, language.code)) is not None
 
 
 def is_ordinal(word: str, language: Language) -> bool:
-    return word in _ordinals(language.code)
+    """Or a word of one."""
+    return word in _words_of_ordinals(language.code)
 
 
 class Numerals:
@@ -61,9 +78,9 @@ class Numerals:
         self, text: str, tokens: Sequence[Token], language: Language, grammar: Grammar, setting: Setting
     ) -> None:
         self._text, self._tokens, self._language, self._grammar = text, tokens, language, grammar
-        self._amount, accents = _written_amount(setting.decimal_mark), _with_accents(language.code)
+        self._amount = _written_amount(setting.decimal_mark)
         self._words = [token.word for token in tokens]
-        self._spelt = [accents.get(token.word, token.spelt) for token in tokens]
+        self._spelt = [_as_text2num_spells(token.spelt, language.code) for token in tokens]
 
     def __call__(self, at: int) -> Iterator[Item]:
         word, wanted = self._words[at], self._grammar.categories
@@ -73,6 +90,9 @@ class Numerals:
             yield from self._decimal(at) if "decimal" in wanted else ()
             return
         number, size = self._language.numbers.leading(self._spelt[at:])
+        if size and len(word) == 1 and "word" in wanted:  # the "o" of "four o seven"
+            yield "letters", "O" if self._text[self._tokens[at].start].isupper() else O_OR_ZERO, at + 1
+            return
         if size:
             yield "n", str(number), at + size
         if size > 1 and (first := self._language.numbers.value(self._spelt[at])) is not None and first < 10:
@@ -84,24 +104,25 @@ class Numerals:
             yield from (("word", word, at + 1), *self._letters(at, is_number=bool(size)))
 
     def _decimal(self, at: int) -> Iterator[Item]:
-        if _FRACTION.fullmatch(self._words[at]):
-            yield "decimal", Fraction(unicodedata.numeric(self._words[at])).limit_denominator(10), at + 1
-        elif (found := self._amount.match(self._text, self._tokens[at].start)) and found.end() > self._tokens[at].end:
-            whole = re.sub(r"\D", "", found["whole"])
-            if len(whole) <= 15:
-                amount = Fraction(f"{folded(whole or '0')}.{folded(found['decimals'] or '0')}")
-                yield "decimal", amount, sum(token.start < found.end() for token in self._tokens)
+        word, _, start, end, _ = self._tokens[at]
+        if _FRACTION.fullmatch(word):
+            yield "decimal", Fraction(unicodedata.numeric(word)).limit_denominator(10), at + 1
+            return
+        found = None if self._text[start - 1 : start].isdecimal() else self._amount.match(self._text, start)
+        if found and found.end() > end and len(whole := re.sub(r"\D", "", found["whole"])) <= 15:
+            amount = Fraction(f"{folded(whole or '0')}.{folded(found['decimals'] or '0')}")
+            yield "decimal", amount, sum(token.start < found.end() for token in self._tokens)
 
     def _letters(self, at: int, is_number: bool) -> Iterator[Item]:
         word, _, start, end, _ = self._tokens[at]
-        if not word.isascii() or len(word) > MOST_LETTERS or (is_number and len(word) > 1):
+        if not word.isascii() or len(word) > MOST_LETTERS or is_number:
             return
         touches_digit = any(map(str.isdecimal, self._text[max(start - 1, 0) : start] + self._text[end : end + 1]))
         is_capitals = self._text[start:end].isupper() and word != "i"
         is_a_word = len(word) > 2 and word in self._grammar.words
-        is_small = word in self._language.words["function_words"]
+        is_small = any(word in self._language.words[kind] for kind in ("function_words", "fillers"))
+        could_be_letters = len(word) <= 2 or not re.search("[aeiouy]", word)
         if touches_digit or (is_capitals and not is_a_word) or (len(word) == 1 and not is_small):
             yield "letters", word.upper(), at + 1
-        elif len(word) == 1 or not (is_a_word or is_small or word in self._language.words["fillers"]):
-            if len(word) <= 2 or not re.search("[aeiouy]", word):
-                yield "maybe_letters", word.upper(), at + 1
+        elif len(word) == 1 or (could_be_letters and not (is_a_word or is_small)):
+            yield "maybe_letters", word.upper(), at + 1

@@ -1,9 +1,9 @@
 """What a text, or each stretch of it, can mean as one category."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from embrace_core.languages import Language
@@ -13,7 +13,7 @@ from embrace_core.typed.grammar.rules import Grammar, Meaning, grammar_of, table
 from embrace_core.typed.grammar.tokens import Token, folded, tokens_of, without_compounds
 from embrace_core.typed.setting import Setting
 
-LONGEST_VALUE = 200  # characters
+LONGEST_VALUE, MOST_TOKENS = 200, 50  # the first in characters
 MOST_AROUND = 12  # tokens on each side of a stretch
 
 
@@ -58,7 +58,7 @@ def whole_phrase(text: str, category: str, language: Language, setting: Setting)
     """None unless one reading takes every word."""
     grammar = grammar_of(language.code, category)
     tokens = _tokens(text, language, grammar) if len(text) <= LONGEST_VALUE else []
-    if not tokens or not all(_is_known(token.spelt, language, grammar) for token in tokens):
+    if not 0 < len(tokens) <= MOST_TOKENS or not all(_is_known(token.spelt, language, grammar) for token in tokens):
         return None
     chart = chart_of(grammar, tokens, Numerals(text, tokens, language, grammar, setting), setting, whole_only=True)
     readings = _beginning_at(chart, 0, category).get(len(tokens))
@@ -78,12 +78,31 @@ def phrases_around(
     before = known(token for token in reversed(tokens) if token.end <= start)[::-1]
     inside = [token for token in tokens if start < token.end and token.start < end]
     tokens = [*before, *inside, *known(token for token in tokens if end <= token.start)] if inside else []
-    chart = chart_of(grammar, tokens, Numerals(text, tokens, language, grammar, setting), setting)
-    edges = [at for at in range(len(tokens) + 1) if at in (0, len(tokens)) or tokens[at - 1].end <= tokens[at].start]
     found = [
-        _plainest(tokens[first].start, tokens[stop - 1].end, readings)
-        for first in edges
-        for stop, readings in _beginning_at(chart, first, category).items()
-        if first <= len(before) and stop >= len(before) + len(inside) and stop in edges
+        phrase
+        for phrase in _every_phrase(text, tokens, category, language, setting)
+        if phrase.start <= inside[0].start and inside[-1].end <= phrase.end
     ]
     return sorted(found, key=lambda phrase: phrase.start - phrase.end)
+
+
+def phrases_in(text: str, category: str, language: Language, setting: Setting) -> Iterator[Phrase]:
+    """Every plain one."""
+    grammar = grammar_of(language.code, category)
+    runs = groupby(_tokens(text, language, grammar), lambda token: _is_known(token.spelt, language, grammar))
+    for is_known, run in runs:
+        found = _every_phrase(text, list(run), category, language, setting) if is_known else ()
+        yield from (phrase for phrase in found if phrase.cost <= 0)
+
+
+def _every_phrase(
+    text: str, tokens: Sequence[Token], category: str, language: Language, setting: Setting
+) -> Iterator[Phrase]:
+    """None begins or ends inside a compound."""
+    grammar = grammar_of(language.code, category)
+    chart = chart_of(grammar, tokens, Numerals(text, tokens, language, grammar, setting), setting)
+    edges = [at for at in range(len(tokens) + 1) if at in (0, len(tokens)) or tokens[at - 1].end <= tokens[at].start]
+    for first in edges:
+        for stop, readings in _beginning_at(chart, first, category).items():
+            if stop in edges:
+                yield _plainest(tokens[first].start, tokens[stop - 1].end, readings)

@@ -26,7 +26,7 @@ def local(setting: Setting, codes: str, elsewhere: str = AMBIGUOUS) -> str:
     return own if own and own in codes.split() else elsewhere
 
 
-def in_cents(count: Fraction, currency: str = UNNAMED) -> Price:
+def in_cents(count: Fraction, currency: str) -> Price:
     return Price(count / 100, currency)
 
 

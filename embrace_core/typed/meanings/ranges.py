@@ -7,7 +7,7 @@ from embrace_core.typed.meanings.clocks import DAY
 from embrace_core.typed.meanings.days import When, both
 from embrace_core.typed.meanings.lengths import Length
 from embrace_core.typed.meanings.periods import day_of, days_of, minutes_into, moments_of
-from embrace_core.typed.meanings.shifts import days_ahead, from_now, right_now
+from embrace_core.typed.meanings.shifts import days_ahead, from_now, moved, right_now
 from embrace_core.typed.setting import Setting
 
 Ends = tuple[date | None, date | None]
@@ -59,6 +59,12 @@ def coming(setting: Setting, length: Length, gap: int = 1) -> Range | None:
     if far is None:
         return None
     return Range(far, near) if is_back else Range(near, far)
+
+
+def lasting(setting: Setting, start: When, length: Length) -> Range | None:
+    """Two weeks from a Monday end on a Sunday."""
+    end = moved(setting, start, length._replace(seconds=length.seconds - (DAY * 60 if length.is_in_days else 0)))
+    return Range(start, end.days_alone if length.is_in_days else end) if end else None
 
 
 def on_the_day(times: Range, when: When) -> Range | None:

@@ -148,6 +148,18 @@ def third_of(setting: Setting, third: int, span: When) -> When | None:
     return When(*edges[third])
 
 
+def half_of(setting: Setting, half: int, span: When) -> When | None:
+    """The first (1), second or `LAST` half of a month or a year."""
+    if span.is_one_day or half > 2 or (days := days_of(span, setting.today, setting.looks_back)) is None:
+        return None
+    first, last = days
+    size = last + timedelta(1) - first
+    if first.day != 1 or size.days not in (28, 29, 30, 31, 365, 366):
+        return None
+    middle = first.replace(day=16) if size.days < 365 else first.replace(month=7)
+    return When(first, middle - timedelta(1)) if half == 1 else When(middle, last)
+
+
 def last_day_of(setting: Setting, span: When) -> When | None:
     """Of a month or more, as a week may end on Friday or on Sunday."""
     days = None if span.is_one_day else days_of(span, setting.today, setting.looks_back)
@@ -160,4 +172,4 @@ def rest_of(setting: Setting, span: When) -> When | None:
 
 
 def in_span(when: When, span: When) -> When | None:
-    return None if span.is_one_day else both(when, span)
+    return both(when, span) if not span.is_one_day and (when.has_days or not when.clock) else None
