@@ -95,6 +95,19 @@ def test_ducklings_dimensions_are_found_in_rasas_examples(tmp_path):
     )
 
 
+def test_words_that_only_look_like_values_are_not_marked(tmp_path):
+    examples = [
+        "may I sit in the sun",
+        "which one",
+        "good morning",
+        "two at 8",
+        "from 3pm to 5pm",
+        "20 dollars 3 times",
+    ]
+    _, said = imported(rasa_project(tmp_path, examples, "language: en\npipeline:\n- name: DucklingEntityExtractor\n"))
+    assert said == {"number": ["two", "3 times"], "time": ["8", "3pm to 5pm"], "amount-of-money": ["20 dollars"]}
+
+
 def test_without_duckling_a_name_counts_only_where_all_its_examples_agree(tmp_path):
     project = rasa_project(tmp_path, ["pay [5 euros](amount-of-money) for 2", "at [teatime](time)", "at [5 pm](time)"])
     values, said = imported(project)

@@ -102,8 +102,8 @@ def test_every_category_that_a_rule_names_exists_and_every_one_is_used(code):
     named = set().union(
         *(grammar_of(code, each).categories for kind in TYPES.values() for each in (kind.category, kind.fillers))
     )
-    given = {*tables, *tables["words"], *numerals.CATEGORIES} - {"words", "settings", "examples"}
-    assert named - {"which_after"} == given - {"which_after"}
+    given = {*tables, *tables["words"], *numerals.CATEGORIES} - {"words", "settings", "examples", "good"}
+    assert named | {"which_after", "round_minutes"} == given | {"which_after"}
 
 
 def heard_back(kind, written, seed):

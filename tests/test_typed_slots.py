@@ -19,6 +19,7 @@ WEDNESDAY = datetime(2026, 4, 8, 10, 15)
 SLOTS = {
     **{name: name for name in ("time", "date", "past_date", "datetime", "period", "money", "duration", "code")},
     "end": "time",
+    "last_day": "date",
     "people": "number",
     "daypart": ["morning", "afternoon"],
     "patient": ["April", "April Jones"],
@@ -100,11 +101,52 @@ def test_a_date_and_a_time_share_an_expression(marked, wanted):
         ("cancel [KR47](code) for me", [("KR47", "KR47")]),
         ("it is [KR47](code) I think", [("KR47", "KR47")]),
         ("for [ten minutes](duration), 2 eggs", [("ten minutes", 600)]),
+        ("at [seven](time) twelve people", [("seven", "07:00")]),
+        ("pay [20 dollars](money) 3 times", [("20 dollars", {"amount": 20, "currency": "USD"})]),
+        ("buy a [$20](money) card", [("$20", {"amount": 20, "currency": "USD"})]),
+        ("flight [BA123](code) 2 bags", [("BA123", "BA123")]),
+        ("book the hotel [4729](code)", [("4729", "4729")]),
+        ("move my 10 to [11](time)", [("11", "11:00")]),
+        ("a table for 4 after [7](time)", [("7", "07:00")]),
+        ("meet [at 5](datetime) on the 3rd floor", [("at 5", "2026-04-08T17:00")]),
+        ("good evening [7](time) o'clock please", [("7", "07:00")]),
+        ("photos from [yesterday](period)", [("yesterday", {"from": "2026-04-07", "to": "2026-04-07"})]),
         ("brightness - [50](people)", [("50", 50)]),
     ],
 )
 def test_it_takes_no_words_that_only_stand_near(marked, wanted):
     assert found(marked) == wanted
+
+
+@pytest.mark.parametrize(
+    ("code", "marked", "value"),
+    [
+        ("de", "stell den Wecker auf [7 Uhr](time) ein", "07:00"),
+        ("nl", "zet voor [tien minuten](duration) een timer", 600),
+        ("fr", "à [20h](time) 4 personnes", "20:00"),
+        ("it", "un tavolo per quattro alle [otto](time)", "08:00"),
+    ],
+)
+def test_an_article_or_a_count_beside_it_is_not_its_own(code, marked, value):
+    assert [each for _, each in found(marked, code)] == [value]
+
+
+@pytest.mark.parametrize(
+    ("marked", "values"),
+    [
+        ("from [7](time) to [9](end) tonight", ["19:00", "21:00"]),
+        ("from [11](time) to [2](end) pm", ["11:00", "14:00"]),
+        ("from [the 3rd](date) to [the 5th of June](last_day)", ["2026-06-03", "2026-06-05"]),
+        ("from [June 3rd](date) to [the 5th](last_day)", ["2026-06-03", "2026-06-05"]),
+        ("move it from [Friday](date) to [Thursday](last_day)", ["2026-04-10", "2026-04-09"]),
+        ("at [7](time) for [two](people) [tonight](date)", ["19:00", 2, "2026-04-08"]),
+        # These can be meant in two ways.
+        ("I am out this evening so wake me at [7](time)", [None]),
+        ("a car for a week from [Monday](date)", [None]),
+    ],
+)
+def test_the_rest_of_the_sentence_may_say_which_half_or_month(marked, values):
+    assert [each for _, each in found(marked)] == values
 
 
 def test_a_time_never_swallows_a_day():

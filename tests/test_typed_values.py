@@ -81,6 +81,9 @@ EXAMPLES = {
         "now": "10:15",
         "3 pm in the morning": None,
         "3 pm or 4 pm": None,
+        "9 to 5": None,
+        "an hour later": None,
+        "five to twelve in the afternoon": "11:55",
     },
     "date": {
         "next Tuesday": "2026-12-29",
@@ -118,6 +121,9 @@ EXAMPLES = {
         "Friday": "2026-12-25",
         "the 3rd of May": "2026-05-03",
         "the 22nd of the 11th nineteen twenty seven": "1927-11-22",
+        "27 December 26": "1926-12-27",
+        "March nineteen eighty five": None,
+        "tomorrow": None,
         "31 05 1924": "1924-05-31",
     },
     "datetime": {
@@ -131,6 +137,8 @@ EXAMPLES = {
         "Monday at midnight": "2026-12-29T00:00",
         "tomorrow": None,
         "May 5 2027": None,
+        "2027-05-03T10:00": "2027-05-03T10:00",
+        "this time next week": "2027-01-02T10:15",
     },
     "period": {
         "next week": period("2026-12-28", "2027-01-03"),
@@ -148,6 +156,11 @@ EXAMPLES = {
         "the next three days": period("2026-12-27", "2026-12-29"),
         "for two weeks starting June 7": period("2027-06-07", "2027-06-20"),
         "tomorrow": period("2026-12-27", "2026-12-27"),
+        "from 9 to 5": period("2026-12-26T09:00", "2026-12-26T17:00"),
+        "Monday from 3 to 5": period("2026-12-28T15:00", "2026-12-28T17:00"),
+        "December 20 to 30": period("2026-12-20", "2026-12-30"),
+        "the past week": period("2026-12-19", "2026-12-26"),
+        "in the next hour": period("2026-12-26T10:15", "2026-12-26T11:15"),
         "from 5 May 2027 to 3 May 2027": None,
     },
     "money": {
@@ -158,6 +171,9 @@ EXAMPLES = {
         "2.5 million Canadian dollars": money(2_500_000, "CAD"),
         "forty": money(40),
         "forty pesos": None,
+        "a $20": None,
+        "a dollar and a half": money(1.5, "USD"),
+        "5 euros 20 pence": None,
         "€5 dollars": None,
     },
     "code": {
@@ -171,7 +187,12 @@ EXAMPLES = {
         "B oh B": "BOB",
         "hello": None,
     },
-    "digits": {"double oh seven": "007", "415-555-0123": "4155550123", "one two tree": None},
+    "digits": {
+        "double oh seven": "007",
+        "415-555-0123": "4155550123",
+        "one two tree": None,
+        "oh eight hundred one two three": "0800123",
+    },
 }
 
 
@@ -202,6 +223,12 @@ def test_worked_examples(kind):
         ("es", "time", "la una menos cuarto de la tarde", "12:45"),
         ("it", "datetime", "dopodomani sera alle sette e un quarto", "2026-12-28T19:15"),
         ("pt", "datetime", "segunda às quinze para as oito da noite", "2026-12-28T19:45"),
+        ("pt", "period", "amanhã à tarde", period("2026-12-27T12:00", "2026-12-27T18:00")),
+        ("fr", "period", "demain après-midi", period("2026-12-27T12:00", "2026-12-27T18:00")),
+        ("fr", "period", "après-demain", period("2026-12-28", "2026-12-28")),
+        ("fr", "date", "le 2 sept", "2027-09-02"),
+        ("de", "duration", "eineinhalb Stunden", 5400),
+        ("nl", "duration", "tweeënhalf uur", 9000),
         ("pt", "date", "depois de amanhã", "2026-12-28"),
         ("en", "past_date", "03/05/1985", None),
         ("en-GB", "past_date", "03/05/1985", "1985-05-03"),

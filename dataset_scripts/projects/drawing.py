@@ -17,7 +17,7 @@ from perturbation_aug.wrappings.phrases import phrases_of
 FRACTIONS = {"halves": "5", "tenths": "123456789"}
 # What a wildcard may ask to be filled with, as Faker calls it.
 INVENTED = (
-    *("first_name", "last_name", "name", "email", "safe_color_name"),
+    *("first_name", "last_name", "name", "email", "safe_color_name", "day_of_week", "month_name"),
     *("city", "country", "administrative_unit", "street_name", "street_address"),
 )
 

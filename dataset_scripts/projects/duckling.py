@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dataset_scripts.formats.yaml_files import read_tree
-from dataset_scripts.projects.built_ins import mark, reads_all, types_by_name, with_settled_types
+from dataset_scripts.projects.built_ins import mark, reads_all, said_for, types_by_name, with_settled_types
 from dataset_scripts.projects.project import Project, laid_out_as
 
 _TYPES = types_by_name(
@@ -25,10 +25,11 @@ def with_dimensions(project: Project, config: Path | None, encoding: str | None)
             tree = read_tree(config, encoding) or {}
             for step in tree.get("pipeline") or ():
                 if isinstance(step, dict) and "Duckling" in str(step.get("name")):
-                    named += step.get("dimensions") or _TYPES
+                    named += step.get("dimensions") or list(_TYPES)
                     project.language = step.get("locale") or tree.get("language")
     for name, type_name in _TYPES.items():
-        if name in named or (name not in project.values and reads_all(name, type_name, project)):
+        is_named = name in named and bool(said_for(name, project))
+        if is_named or (name not in project.values and reads_all(name, type_name, project)):
             project.offer(name, type_name)
     mark(project, {name: kind for name, kind in _TYPES.items() if name in named and name not in _ONLY_WHERE_MARKED})
     return with_settled_types(project)

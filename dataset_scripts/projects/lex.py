@@ -15,15 +15,15 @@ from embrace_core.rows import Json, Record
 
 # Versions 1 and 2 differ in case and underscores.
 _TYPES = types_by_name(
-    number="number percentage",
+    number="number weight speed",
     ordinal="ordinal",
     digits="fourdigitnumber phonenumber",
     duration="duration",
     time="time",
-    date="date dayofweek",
+    date="date",
     money="currency",
     code="alphanumeric ukpostalcode",
-)
+) | {"percentage": "number 0..100"}
 # Built-ins that are free text here, by how their names end, with what invents their examples.
 _INVENTED = {
     "firstname": "first_name",
@@ -36,6 +36,8 @@ _INVENTED = {
     "streetname": "street_name",
     "streetaddress": "street_address",
     "emailaddress": "email",
+    "dayofweek": "day_of_week",
+    "month": "month_name",
     "color": "safe_color_name",
 }
 

@@ -66,5 +66,6 @@ def read(tree: Json, place: str) -> Project:
             "%s: its %d patterns are left out, and only its utterances are read.", place, len(tree["patterns"])
         )
     prebuilt = [each["name"] for each in tree.get("prebuiltEntities") or ()]
-    mark(project, {name: _TYPES[name] for name in prebuilt if name in _TYPES and name not in _WITH_UNITS})
+    types = {name: _TYPES[name] for name in prebuilt if name in _TYPES and name not in _WITH_UNITS}
+    mark(project, types | ({"datetimeV2.duration": "duration"} if "datetimeV2" in types else {}))
     return with_settled_types(project)

@@ -10,6 +10,7 @@ from importlib import import_module
 from embrace_core.languages import Language
 from embrace_core.rows import Resolved, TypedValue
 from embrace_core.typed import regions
+from embrace_core.typed.edges import is_marker
 from embrace_core.typed.grammar.phrases import whole_phrase
 from embrace_core.typed.grammar.rules import Meaning, tables_of
 from embrace_core.typed.setting import Now, Setting, moment_of
@@ -74,5 +75,4 @@ def read_typed(words: str, type_name: str, language: Language, now: Now | None =
 
 def is_filler(word: str, type_name: str, language: Language) -> bool:
     """Whether a value of this type may have the word beside it, and means the same without it, as with "about"."""
-    value_type = TYPES[type_name]
-    return whole_phrase(word, value_type.fillers, language, setting_of(value_type, language, "2000-01-01")) is not None
+    return is_marker(word, TYPES[type_name].fillers, language)

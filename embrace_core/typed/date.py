@@ -14,7 +14,7 @@ def read(when: When, setting: Setting) -> list[str]:
     if when.clock and when != right_now(setting):
         return []
     day = day_of(when, setting.today, setting.looks_back)
-    return [day.isoformat()] if day else []
+    return [day.isoformat()] if day and not (setting.looks_back and day > setting.today) else []
 
 
 def own_part(when: When) -> When | None:

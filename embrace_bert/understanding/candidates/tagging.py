@@ -12,7 +12,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from embrace_bert.models.spans import tidy
-from embrace_bert.understanding.candidates.growing import Grower
+from embrace_bert.understanding.candidates.expressions import Expressions
+from embrace_bert.understanding.candidates.growing import grown
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.stretches import Stretch, StretchScores
 from embrace_bert.understanding.cuts import between, find_cuts
@@ -65,8 +66,8 @@ class Retagger:
             paths = [(best[last.first][0] + last.gain, (*best[last.first][1], last)) for last in ending[stop]]
             best.append(max([best[-1], *paths], key=lambda path: path[0]))
         gain, chosen = best[-1]
-        grown = Grower(tagged.text, self.resolver, self.now)([option.slot for option in chosen])
-        slots = self._joined(tagged.text, grown, facts)
+        whole_values = grown([option.slot for option in chosen], Expressions(tagged.text, self.resolver, self.now))
+        slots = self._joined(tagged.text, whole_values, facts)
         return Tagging(tagged.text, slots, gain + scores.without_slots, tagged.slots)
 
     def _is_name(self, slot: FreeSlot) -> bool:

@@ -93,6 +93,8 @@ class Numerals:
         if size and len(word) == 1 and "word" in wanted:  # the "o" of "four o seven"
             yield "letters", "O" if self._text[self._tokens[at].start].isupper() else O_OR_ZERO, at + 1
             return
+        if size > 1 and "digits" in wanted and self._runs_into_digits(number, at + size):
+            number, size = number - number % 10, size - 1
         if size:
             yield "n", str(number), at + size
         if size > 1 and (first := self._language.numbers.value(self._spelt[at])) is not None and first < 10:
@@ -102,6 +104,12 @@ class Numerals:
                 yield "nth", place, end
         if "word" in wanted:
             yield from (("word", word, at + 1), *self._letters(at, is_number=bool(size)))
+
+    def _runs_into_digits(self, number: int, end: int) -> bool:
+        """In "eight hundred five five five", the first five is a digit as the others are."""
+        value = self._language.numbers.value
+        is_digit_next = end < len(self._words) and self._words[end].isalpha() and value(self._spelt[end]) in range(10)
+        return is_digit_next and 0 < number % 100 < 10 and value(self._spelt[end - 2]) is not None
 
     def _decimal(self, at: int) -> Iterator[Item]:
         word, _, start, end, _ = self._tokens[at]
@@ -120,7 +128,7 @@ class Numerals:
         touches_digit = any(map(str.isdecimal, self._text[max(start - 1, 0) : start] + self._text[end : end + 1]))
         is_capitals = self._text[start:end].isupper() and word != "i"
         is_a_word = len(word) > 2 and word in self._grammar.words
-        is_small = any(word in self._language.words[kind] for kind in ("function_words", "fillers"))
+        is_small = any(word in self._language.words[kind] for kind in ("function_words", "fillers", "negations"))
         could_be_letters = len(word) <= 2 or not re.search("[aeiouy]", word)
         if touches_digit or (is_capitals and not is_a_word) or (len(word) == 1 and not is_small):
             yield "letters", word.upper(), at + 1

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 DASH, MINUS = "-", "−"
+MOST_PIECES = 3  # of a compound
 FRACTIONS = "¼-¾⅐-⅞"
 TOKEN = re.compile(rf"\d+|(?:[^\W\d_{FRACTIONS}][\u0300-\u036f]*)+|\S")
 _DASHES = "-‐‑‒–—−"
@@ -71,16 +72,17 @@ def _is_sign(text: str, dash: Token) -> bool:
 
 
 def without_compounds(tokens: Sequence[Token], is_known: Callable[[str], bool]) -> Iterator[Token]:
-    """ "Montagabend" is two known words. Each piece keeps the place of the whole."""
+    """ "Montagabend" is two known words, and the fewest count. Each piece keeps the place of the whole."""
     for token in tokens:
-        pieces = [] if is_known(token.spelt) else _pieces(token.word, is_known, most=3)
+        ways = (_pieces(token.word, is_known, most) for most in range(2, MOST_PIECES + 1))
+        pieces = [] if is_known(token.spelt) else next(filter(None, ways), [])
         yield from (Token(piece, piece, token.start, token.end) for piece in pieces) if pieces[1:] else [token]
 
 
 def _pieces(word: str, is_known: Callable[[str], bool], most: int) -> list[str]:
     if is_known(word):
         return [word]
-    for cut in range(len(word) - 2, 2, -1) if most > 1 and len(word) < 40 else ():
+    for cut in range(len(word) - 2, 1, -1) if most > 1 and len(word) < 40 else ():
         if is_known(word[:cut]) and (rest := _pieces(word[cut:], is_known, most - 1)) and len(rest[-1]) > 2:
             return [word[:cut], *rest]
     return []

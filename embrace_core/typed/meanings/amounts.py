@@ -61,10 +61,6 @@ def times(count: Fraction | int, scale: int) -> Fraction | None:
     return Fraction(count * scale) if 0 < count < max(min(scale, 10_000), 100) else None
 
 
-def power_of_ten(figures: str) -> int | None:
-    return int(figures) if len(figures) > 2 and figures.rstrip("0") == "1" else None
-
-
 def from_one_hundred(figures: str) -> Fraction | None:
     """What may follow "a": "a hundred and five", and not "a two hundred"."""
     return whole(figures) if figures[0] == "1" and len(figures) in (3, 4, 7, 10) else None

@@ -24,8 +24,8 @@ class Part(NamedTuple):
     earliest: int
 
 
-def part(start: int, end: int, earliest: int) -> Part:
-    return Part(start * HOUR, end * HOUR, earliest * HOUR)
+def part(start: int, end: int, earliest: float) -> Part:
+    return Part(start * HOUR, end * HOUR, int(earliest * HOUR))
 
 
 def dial(hour: str | int, minute: str | int = 0) -> Clock | None:
@@ -44,12 +44,20 @@ def formal(clock: Clock) -> Clock:
     return clock._replace(manner="formal") if clock.manner == "loose" else clock
 
 
+def in_24_hours(clock: Clock) -> Clock:
+    return clock._replace(manner="fixed")
+
+
 def fixed(hour: int) -> Clock:
     return Clock(hour * HOUR, "fixed")
 
 
 def minutes_in(share_of_an_hour: Fraction) -> int | None:
     return int(share_of_an_hour * HOUR) if share_of_an_hour * 4 in (1, 2, 3) else None
+
+
+def in_fives(minutes: int) -> int | None:
+    return None if minutes % 5 else minutes
 
 
 def past(clock: Clock, minutes: int) -> Clock:

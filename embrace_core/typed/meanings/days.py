@@ -48,7 +48,7 @@ class When(NamedTuple):
 
 def both(left: When, right: When) -> When | None:
     """None where a thing is said twice, as two times are. What contradicts itself is joined, and has no day."""
-    if left.part and right.part and abs(left.part.earliest - right.part.earliest) <= 3 * HOUR:
+    if left.part and right.part and abs(left.part.earliest - right.part.earliest) <= 4 * HOUR:
         right = right._replace(part=None)  # "tonight at nine in the evening"
     if any(one is not None and other is not None for one, other in zip(left[2:], right[2:], strict=True)):
         return None
@@ -58,6 +58,10 @@ def both(left: When, right: When) -> When | None:
     if left[:2] != right[:2] and left.last - left.first == right.last - right.first:
         return None
     return joined._replace(first=max(left.first, right.first), last=min(left.last, right.last))
+
+
+def without_clock(when: When) -> When | None:
+    return None if when.clock else when
 
 
 def at(clock: Clock) -> When:
@@ -101,19 +105,20 @@ def nth_weekday(place: int, weekday: int) -> When | None:
     return weekday_from(weekday, -7 if place == LAST else 7 * place - 6) if place <= 5 else None
 
 
-def year_of(setting: Setting, figures: str) -> int | None:
-    """Of two digits, or of four."""
+def with_year(setting: Setting, when: When, figures: str) -> When | None:
+    """Of four digits, or of two."""
     if len(figures) != 2:
-        return int(figures) if len(figures) == 4 and int(figures) >= 1000 else None
-    latest = setting.now.year + (0 if setting.looks_back else MOST_YEARS_AHEAD)
-    return latest - (latest - int(figures)) % 100
+        return both(when, in_year(int(figures))) if len(figures) == 4 and int(figures) >= 1000 else None
+    today = setting.today
+    is_yet_to_come = (when.month or 0, when.day or 0) > (today.month, today.day)
+    latest = today.year - is_yet_to_come if setting.looks_back else today.year + MOST_YEARS_AHEAD
+    return both(when, in_year(latest - (latest - int(figures)) % 100))
 
 
-def short_year(setting: Setting, figures: str) -> int | None:
+def with_short_year(setting: Setting, when: When, figures: str) -> When | None:
     """After a month's name. In "May 5 10", a past year is less likely than an hour or a number of guests."""
-    year = year_of(setting, figures) if len(figures) == 2 else None
-    is_soon = year is not None and 0 <= year - setting.now.year <= MOST_YEARS_AHEAD_IF_SMALL
-    return year if setting.looks_back or is_soon or int(figures) > 31 else None
+    is_soon = (int(figures) - setting.now.year) % 100 <= MOST_YEARS_AHEAD_IF_SMALL
+    return with_year(setting, when, figures) if setting.looks_back or is_soon or int(figures) > 31 else None
 
 
 def day_first(setting: Setting, day: str, month: str) -> When | None:

@@ -60,6 +60,10 @@ def minutes_long(given: Length) -> int | None:
     return int(given.seconds / 60) if is_short else None
 
 
+def same(unit: str, other: str) -> str | None:
+    return unit if unit == other else None
+
+
 def in_weeks(given: Length) -> Length | None:
     return given if given.unit in ("week", "fortnight") and given.is_in_days else None
 

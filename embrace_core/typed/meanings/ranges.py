@@ -10,6 +10,8 @@ from embrace_core.typed.meanings.periods import day_of, days_of, minutes_into, m
 from embrace_core.typed.meanings.shifts import days_ahead, from_now, moved, right_now
 from embrace_core.typed.setting import Setting
 
+HOURS_OF_THE_DAY = range(7, 19)
+
 Ends = tuple[date | None, date | None]
 
 
@@ -34,6 +36,11 @@ def all_of(when: When) -> Range:
 
 def starting(when: When) -> Range:
     return Range(when, None)
+
+
+def from_or_of(setting: Setting, when: When) -> Range:
+    """ "From Monday" has no end, but "photos from yesterday" are of that day."""
+    return all_of(when) if when.last and when.last < setting.today else starting(when)
 
 
 def since(when: When) -> Range:
@@ -82,7 +89,9 @@ def on_the_day(times: Range, when: When) -> Range | None:
 def ends_of(times: Range, setting: Setting) -> Ends | None:
     start, end = times.start, times.end
     if start and end:
-        return _closed(start, end, setting.now) if start != end else next(iter(_extents(start, setting.now)), None)
+        if start == end:
+            return next(iter(_extents(start, setting.now)), None)
+        return _under_way(start, end, setting.now) or _closed(start, end, setting.now)
     now = setting.now
     if times.looks_back and start:
         start = _pinned(start, now.date(), looks_back=True) if start.has_days else start
@@ -120,8 +129,17 @@ def _as_moment(day: date, minutes: int) -> datetime:
     return day if isinstance(day, datetime) else minutes_into(day, minutes)
 
 
+def _under_way(start: When, end: When, now: datetime) -> Ends | None:
+    """ "April 1 to 15" and "9 to 5" may have begun. A weekday, or a day with no month, is more likely the next."""
+    if start.first or end.first or (start.has_days and not start.month) or (not start.has_days and end.has_days):
+        return None
+    begun = _pinned(start, now.date(), looks_back=True)
+    found = begun and _closed(begun, end, now if start.has_days else minutes_into(now.date(), 0))
+    return found if found and found[1] and _as_moment(found[1], DAY) > now else None
+
+
 def _closed(start: When, end: When, now: datetime) -> Ends | None:
-    """The end that says more is found first, as in "3 to 5 May". Of several readings, the shortest counts."""
+    """The end that says more is found first, as in "3 to 5 May". The shortest reading counts, by day first."""
     if _detail(end) > _detail(start):
         days = days_of(end, now.date())
         if days is None or (pinned := _pinned(start, days[0], looks_back=True)) is None:
@@ -132,4 +150,9 @@ def _closed(start: When, end: When, now: datetime) -> Ends | None:
         begins = _as_moment(first, 0)
         lasts = (last for _, last in _extents(end, begins + timedelta(minutes=isinstance(first, datetime))))
         found += [(first, last) for last in lasts if _as_moment(last, DAY) > begins]
-    return min(found, key=lambda ends: _as_moment(ends[1], DAY) - _as_moment(ends[0], 0), default=None)
+    return min(found, key=_length_and_nightliness, default=None)
+
+
+def _length_and_nightliness(ends: tuple[date, date]) -> tuple[timedelta, bool]:
+    begins = _as_moment(ends[0], 0)
+    return _as_moment(ends[1], DAY) - begins, begins.hour not in HOURS_OF_THE_DAY

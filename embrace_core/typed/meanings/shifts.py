@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from embrace_core.typed.meanings.clocks import HOUR, Clock
+from embrace_core.typed.meanings.clocks import HOUR, Clock, Manner
 from embrace_core.typed.meanings.days import LAST, When, both, in_year
 from embrace_core.typed.meanings.lengths import MONTHS, Length
 from embrace_core.typed.meanings.periods import day_of, days_of, moments_of
@@ -13,12 +13,14 @@ from embrace_core.typed.setting import Setting
 SATURDAY, THURSDAY = 5, 3
 
 
-def _at(moment: datetime) -> When:
-    return When(moment.date(), moment.date(), clock=Clock(moment.hour * HOUR + moment.minute, "counted"))
+def at_moment(moment: date, manner: Manner = "counted") -> When:
+    if not isinstance(moment, datetime):
+        return When(moment, moment)
+    return When(moment.date(), moment.date(), clock=Clock(moment.hour * HOUR + moment.minute, manner))
 
 
 def right_now(setting: Setting) -> When:
-    return _at(setting.now)
+    return at_moment(setting.now)
 
 
 def time_now(setting: Setting) -> Clock:
@@ -36,7 +38,7 @@ def moved(setting: Setting, when: When, length: Length) -> When | None:
     step = relativedelta(months=int(length.months), seconds=int(length.seconds))
     if not length.is_in_days:
         moments = moments_of(when, setting.now) if when.has_days else []
-        return _at(moments[0] + step) if moments else None
+        return at_moment(moments[0] + step) if moments else None
     if (day := day_of(when, setting.today, setting.looks_back)) is None:
         return None
     clock = None if when == right_now(setting) else when.clock  # "a week from now" is a day
