@@ -47,6 +47,7 @@ class Corpus(NamedTuple):
 
     rows: str | Path | Callable[[Path], list[Row]]
     values: str | Path | None = None
+    language: str | None = None
 
 
 CORPORA = {
@@ -59,8 +60,11 @@ CORPORA = {
     "home": Corpus("home/train.jsonl", "home/values.json"),
     "home-without-questions": Corpus(without_questions, "home/values.json"),
     "house": Corpus("home/train.jsonl", "home/house.json"),
-    "identify": Corpus("calls/identify/train.jsonl", "calls/identify/values.json"),
+    "identify": Corpus("calls/identify/train.jsonl", "calls/identify/values.json", "en-GB"),
     "clinic": Corpus("calls/clinic/train.jsonl", "calls/clinic/values.json"),
+    "restaurants-256": Corpus("calls/restaurants/train-256.jsonl"),
+    "restaurants-1024": Corpus("calls/restaurants/train-1024.jsonl"),
+    "restaurants": Corpus("calls/restaurants/train.jsonl.gz"),
     **{
         name: Corpus(SENTENCES / name / "train.jsonl", SENTENCES / name / "values.json")
         for name in ("car-en", "car-de", "hotel")
@@ -80,7 +84,7 @@ def trained(corpus: str, folder: Path, method: str = "default", **settings: Json
         WORK / f"{corpus}-{method}-0",
     )
     source.name = corpus
-    train(source, output, values=values and values_in(folder / values), **settings)
+    train(source, output, values=values and values_in(folder / values), language=CORPORA[corpus].language, **settings)
     return output
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from benchmarks import (
     acting,
     checks,
+    conversation,
     home_assistant,
     latency,
     long_lists,
@@ -38,6 +39,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "real-slots": score_tables.real_slots,
     "acting": acting.table,
     "checks": checks.table,
+    "conversation": conversation.table,
     "typed-values": typed_values.table,
     "home-assistant": home_assistant.table,
     "home-assistant-cost": home_assistant.cost_table,

@@ -12,7 +12,7 @@ from dataset_scripts.markup import read_markup
 from dataset_scripts.slots import read_commands, read_slots
 from embrace_core.bio import TAG_COLUMNS, from_tags, with_prefixes
 from embrace_core.errors import UserError, quoted
-from embrace_core.rows import Json, Record, Row
+from embrace_core.rows import Json, Record, Row, context_of
 
 # A record with the place that an error names, such as "intents.csv, line 3".
 Located = tuple[str, Json]
@@ -76,9 +76,23 @@ def checked(records: Iterable[Located], options: ReadOptions) -> Iterator[Row]:
 def checked_with_places(records: Iterable[Located], options: ReadOptions) -> Iterator[Located]:
     for place, record in records:
         try:
-            yield place, to_row(record, options)
+            yield from ((place, row) for row in _rows_in(record, options))
         except UserError as error:
             raise UserError(f"{place}: {error}") from None
+
+
+def _rows_in(record: Json, options: ReadOptions) -> list[Row]:
+    """A record that has `turns` in place of a text is a conversation: each turn after the first follows another."""
+    turns = record.get("turns") if isinstance(record, Mapping) else None
+    if (
+        not isinstance(turns, list)
+        or not turns
+        or options.text_column
+        or any(fold(name) in ALIASES["text"] for name in record)
+    ):
+        return [to_row(record, options)]
+    first, *later = (to_row(turn, options) for turn in turns)
+    return [first, *(row | {"context": (context_of(row) or {}) | {"follows": True}} for row in later)]
 
 
 def to_row(record: Json, options: ReadOptions) -> Row:

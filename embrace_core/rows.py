@@ -66,6 +66,11 @@ class Row(TypedDict):
     noise: NotRequired[str]
 
 
+# A `context` with none of these keys is a column of the user's own. "follows" takes the one that the row before gave.
+OUR_KEY = "embrace_bert"
+CONTEXT_KEYS = ("near", "asked", "label", "follows", OUR_KEY)
+
+
 def placed(row: Row) -> bool:
     """Whether the row is annotated for slots, and says where each one is."""
     return row.get("slots") is not None and all("start" in slot for slot in row["slots"])
@@ -91,6 +96,26 @@ def near_of(row: Row) -> dict[str, Value]:
     near = context.get("near") if isinstance(context, Mapping) else None
     given = near.items() if isinstance(near, Mapping) else ()
     return {str(key): value for key, value in given if isinstance(value, str | int | float) and value != ""}
+
+
+def context_of(row: Mapping[str, Json]) -> Record | None:
+    """None where it has none, or has a column of the user's own of that name."""
+    context = row.get("context")
+    is_ours = isinstance(context, Mapping) and (not context or not context.keys().isdisjoint(CONTEXT_KEYS))
+    return dict(context or {}) if is_ours else None
+
+
+def follows(row: Row) -> bool:
+    return (context_of(row) or {}).get("follows") is True
+
+
+def asked_of(row: Row) -> list[str]:
+    """The slots that the application has just asked for."""
+    context = row.get("context")
+    asked = context.get("asked") if isinstance(context, Mapping) else None
+    return list(
+        dict.fromkeys(each for each in (asked if isinstance(asked, list) else [asked]) if isinstance(each, str))
+    )
 
 
 def with_its_label(row: Row) -> Row:

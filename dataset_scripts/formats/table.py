@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from dataset_scripts.rows import ALIASES, Located, ReadOptions, find_columns, fold
 from embrace_core.errors import UserError, quoted
-from embrace_core.rows import Json, Record
+from embrace_core.rows import CONTEXT_KEYS, Json, Record
 
 # A line's number and its cells.
 Cells = tuple[int, list[str]]
@@ -100,8 +100,9 @@ def _record(header: list[str], cells: list[str], columns: dict[str, str], place:
                 record[columns[part]] = _list_cell(cell, part, place)
     if record.get(columns.get("commands", ""), "").startswith(("[]", "[{")):
         record[columns["commands"]] = _list_cell(record[columns["commands"]], "commands", place)
+    is_ours = any(f'"{key}"' in record.get("context", "") for key in CONTEXT_KEYS)
     for column in ("context", "requires_context", "excludes_context"):
-        if record.get(column, "").startswith("{") and (column != "context" or '"near"' in record[column]):
+        if record.get(column, "").startswith("{") and (column != "context" or is_ours):
             with suppress(ValueError, RecursionError):  # then it is a column of the user's own
                 record[column] = json.loads(record[column])
     if (

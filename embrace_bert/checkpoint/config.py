@@ -24,6 +24,7 @@ class StoredConfig(TypedDict):
     split_words: bool
     marked_words: NotRequired[list[str] | None]
     max_tokens: int
+    asked_separator: NotRequired[str | None]
     nbest_separator: str | None
     explained_roles: NotRequired[list[str] | None]
     unexplained_roles: NotRequired[list[str] | None]

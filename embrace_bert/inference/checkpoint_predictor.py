@@ -11,6 +11,7 @@ from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.inference.reader import Reader
 from embrace_bert.understanding.candidates.resolver import Resolver
+from embrace_bert.understanding.conversation.context import Context
 from embrace_bert.understanding.decision import Act
 from embrace_bert.understanding.explanation import explain
 from embrace_bert.understanding.interpreter import Interpretation, Interpreter
@@ -19,7 +20,7 @@ from embrace_bert.understanding.prediction import Prediction
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import quoted
 from embrace_core.languages import ENGLISH, get_language
-from embrace_core.rows import Command, Row, near_of
+from embrace_core.rows import Command, Row
 from embrace_core.typed.setting import Now, moment_of
 
 logger = logging.getLogger(__name__)
@@ -63,10 +64,16 @@ class CheckpointPredictor(Predictor):
         """The model runs on the rows, and at most once more, on all their parts."""
         interpreter = self.interpreter
         readings = self.reader(rows, tags_hypotheses=bool(interpreter.resolver.catalogue), top_k=self._top_k)
-        parts = list(map(interpreter.cut, readings, map(near_of, rows)))
-        texts = list(dict.fromkeys(text for each in parts for text in each.texts))
-        of_parts = dict(zip(texts, self.reader([{"text": text} for text in texts]), strict=True)) if texts else {}
-        return [interpreter.weigh(each, of_parts) for each in parts]
+        contexts = list(map(Context.of, rows))
+        parts = [interpreter.cut(reading, each.near) for reading, each in zip(readings, contexts, strict=True)]
+        wanted = [[(text, context.asked) for text in each.texts] for each, context in zip(parts, contexts, strict=True)]
+        distinct = list(dict.fromkeys(key for keys in wanted for key in keys))
+        asked: list[Row] = [{"text": text, "context": {"asked": list(slots)}} for text, slots in distinct]
+        read = dict(zip(distinct, self.reader(asked), strict=True)) if distinct else {}
+        return [
+            interpreter.weigh(each, {key[0]: read[key] for key in keys}, context)
+            for each, keys, context in zip(parts, wanted, contexts, strict=True)
+        ]
 
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
         threshold = self.interpreter.knowledge.threshold if self.min_score is None else self.min_score

@@ -8,11 +8,11 @@ from typing import Self, cast, overload
 
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.values import GivenValues
-from embrace_bert.understanding.prediction import Prediction, why_of
+from embrace_bert.understanding.prediction import Prediction, question_of, why_of
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError
 from embrace_core.languages import Language
-from embrace_core.rows import Command, Json, Row
+from embrace_core.rows import Command, Json, Record, Row, context_of, follows
 from embrace_core.typed.setting import Now
 
 CHUNK = 512
@@ -92,20 +92,43 @@ class Predictor(ABC):
         numbered = enumerate([inputs] if single else inputs, 1)
         rows = checked(((f"input {number}", item) for number, item in numbered), ReadOptions())
         predictions = list(self.adjusted(values, now, min_score).stream(rows))
-        return predictions[0] if single else predictions
+        return predictions[-1] if single else predictions
 
     def stream(self, rows: Iterable[Row]) -> Iterator[Prediction]:
         """Predict for checked rows in flat memory. Their own columns pass through, but not their annotation."""
-        remaining = iter(rows)
+        remaining, before = iter(rows), None
         while chunk := list(islice(remaining, CHUNK)):
-            for row, prediction in zip(chunk, self.answer(chunk), strict=True):
-                if prediction.get("score", 1) < (self.min_score or 0) and "label" in prediction:
-                    prediction["label"] = None
-                own = {
-                    name: value
-                    for name, value in row.items()
-                    if name not in ("label", "slots", "commands", *prediction)
-                }
-                if row.get("why") is not None and not why_of(row):  # programs count on their own column of that name
-                    own["why"] = row.get("why")
-                yield cast(Prediction, {**prediction, **own})
+            if any(map(follows, chunk)):  # each needs the one before
+                for row in chunk:
+                    prediction = self.after(row, before)
+                    before = context_of(prediction)
+                    yield prediction
+            else:
+                predictions = list(map(self._with_own_columns, chunk, self.answer(chunk)))
+                before = context_of(predictions[-1])
+                yield from predictions
+
+    def after(self, row: Row, before: Record | None) -> Prediction:
+        """For a checked row. If it `follows`, it takes `before`, which is the context that the row before it gave."""
+        row = in_context(row, before)
+        return self._with_own_columns(row, self.answer([row])[0])
+
+    def _with_own_columns(self, row: Row, prediction: Prediction) -> Prediction:
+        if prediction.get("score", 1) < (self.min_score or 0) and "label" in prediction:
+            prediction["label"] = None
+        fields: Record = dict(row)
+        own = {name: each for name, each in fields.items() if name not in ("label", "slots", "commands", *prediction)}
+        # Programs count on their own columns of the names that later releases have taken.
+        for name, ours in (("why", why_of), ("question", question_of), ("context", context_of)):
+            if fields.get(name) is not None and ours(fields) is None:
+                own[name] = fields[name]
+            elif name == "question":
+                own.pop(name, None)  # of an earlier prediction
+        return cast(Prediction, {**prediction, **own})
+
+
+def in_context(row: Row, before: Record | None) -> Row:
+    """What the row's own context says goes first."""
+    if not follows(row):
+        return row
+    return row | {"context": (before or {}) | {key: each for key, each in row["context"].items() if key != "follows"}}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -9,7 +10,16 @@ from tokenizers import Encoding, Tokenizer
 
 from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Backend, Outputs
-from embrace_bert.models.decoding import Decoded, Unit, decode, find_units, model_texts, pooled_by_rank, softmax
+from embrace_bert.models.decoding import (
+    Decoded,
+    Unit,
+    decode,
+    find_units,
+    model_texts,
+    pooled_by_rank,
+    softmax,
+    with_question,
+)
 from embrace_bert.models.spans import MARKS
 from embrace_bert.understanding.candidates.hypotheses import MOST_HYPOTHESES
 from embrace_bert.understanding.prediction import Prediction
@@ -17,7 +27,7 @@ from embrace_bert.understanding.readings import Opinion, Reading, Scope, Tagged,
 from embrace_bert.understanding.roles import Roles
 from embrace_bert.understanding.scoring import SURE
 from embrace_bert.understanding.slots import FreeSlot, Place
-from embrace_core.rows import Row
+from embrace_core.rows import Row, asked_of
 
 LEAST_RANKED = 3
 
@@ -37,6 +47,11 @@ def _tagged(text: str, units: list[Unit], logits: np.ndarray, decoded: Decoded) 
     return Tagged(text, units, softmax(logits[[unit.token for unit in units]]), tuple(slots))
 
 
+def _with_the_tags_of(answer: Reading, reading: Reading) -> Reading:
+    guess: Prediction = reading.guess | {"slots": answer.guess["slots"]} if reading.label else answer.guess
+    return replace(reading, guess=guess, tagged=answer.tagged)
+
+
 class Reader:
     def __init__(self, tokenizer_json: str, config: StoredConfig, backend: Backend) -> None:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
@@ -51,17 +66,30 @@ class Reader:
 
     def __call__(self, rows: Sequence[Row], tags_hypotheses: bool = False, top_k: int = 0) -> list[Reading]:
         """One run of the model. Tags for a row's other hypotheses are of use only where there are values to resolve."""
-        separator, tagged = self._config["nbest_separator"], MOST_HYPOTHESES if tags_hypotheses else 1
+        tagged = MOST_HYPOTHESES if tags_hypotheses else 1
         apart = [model_texts(row["text"], row.get("nbest"), None) for row in rows]
-        inputs = apart
-        if separator:  # the packed list stands for the best guess
-            inputs = [[*model_texts(texts[0], texts, separator), *texts[1:tagged]] for texts in apart]
-        encodings = [self._tokenizer.encode(text) for texts in inputs for text in texts]
+        inputs = [self._inputs(texts, tagged, self._asked(row)) for row, texts in zip(rows, apart, strict=True)]
+        encodings = [self._tokenizer.encode(text) for plain, asked in inputs for text in (*plain, *asked)]
         results = iter(zip(encodings, self.backend([encoding.ids for encoding in encodings]), strict=True))
-        return [
-            self._reading(texts[:tagged], [next(results) for _ in read], top_k)
-            for texts, read in zip(apart, inputs, strict=True)
-        ]
+        readings = []
+        for texts, (plain, asked) in zip(apart, inputs, strict=True):
+            reading = self._reading(texts[: 1 if asked else tagged], [next(results) for _ in plain], top_k)
+            answer = self._reading(texts[:tagged], [next(results) for _ in asked], 0) if asked else None
+            readings.append(_with_the_tags_of(answer, reading) if answer else reading)
+        return readings
+
+    def _asked(self, row: Row) -> list[str]:
+        """The slots that the row answers for, if the model has learnt to read them."""
+        known = self._config["slot_names"] or () if self._config.get("asked_separator") else ()
+        return [name for name in asked_of(row) if name in known]
+
+    def _inputs(self, texts: list[str], tagged: int, asked: Sequence[str]) -> tuple[list[str], list[str]]:
+        """What the model reads without the question, and with it. Only the tags are taken from the second."""
+        if separator := self._config["nbest_separator"]:  # the packed list stands for the best guess
+            texts = [*model_texts(texts[0], texts, separator), *texts[1:tagged]]
+        if not asked:
+            return texts, []
+        return texts[:1], [with_question(text, asked, self._config.get("asked_separator")) for text in texts[:tagged]]
 
     def _reading(self, texts: list[str], results: list[tuple[Encoding, Outputs]], top_k: int) -> Reading:
         config, text, (encoding, first) = self._config, texts[0], results[0]

@@ -21,6 +21,7 @@ class EncoderHeadConfig(PreTrainedConfig):
     `split_words` lets a slot begin or end inside a word, and `marked_words` keep their last mark, as "yahoo!"
     does. `nbest_separator` is set where the model was trained on n-best lists, packed into one input with that
     token between them. With `judges_scope` the model also gives `scope`, for which it holds so many `prototypes`.
+    With `asked_separator`, the slots that were asked for may follow the text, as `with_question` writes them.
     With `roles`, it gives `role_logits` for each token. A word in one of the `unexplained_roles` changes the request
     in a way that its intent and slots cannot hold.
     """
@@ -36,6 +37,7 @@ class EncoderHeadConfig(PreTrainedConfig):
     marked_words: list[str] | None = None
     max_tokens: int = 128
     nbest_separator: str | None = None
+    asked_separator: str | None = None
     head_dropout: float = 0.1
     judges_scope: bool = False
     prototypes: int = 1

@@ -1,5 +1,6 @@
 """Between text and logits. It needs numpy alone, so that the pipeline, training and ONNX serving all share it."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -74,6 +75,12 @@ def model_texts(text: str, nbest: Sequence[str] | None, separator: str | None) -
     """What the model reads for one row: the hypotheses packed with `separator`, or each alone if there is none."""
     hypotheses = list(dict.fromkeys([text, *(nbest or ())]))
     return [f" {separator} ".join(hypotheses)] if separator else hypotheses
+
+
+def with_question(text: str, asked: Sequence[str], separator: str | None) -> str:
+    """What the tagger reads where the text answers a question for these slots: "4 [SEP] party size?"."""
+    names = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", " ".join(sorted(asked)))
+    return f"{text} {separator} {names}?" if asked and separator else text
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -11,9 +11,10 @@ _INITIALS = re.compile(r"(?<![^\W\d])[^\W\d]\. ?[^\W\d]\.$")  # "p.m.", "U.S."
 def _keeps_mark(text: str, start: int, end: int, marked_words: Collection[str]) -> bool:
     """Whether the last character of the span belongs to it."""
     value = text[start:end]
+    last = value.split()[-1].lower()
     return (
         bool(_INITIALS.search(value))
-        or value.split()[-1].lower() in marked_words
+        or any(word in marked_words for word in (last, last.lstrip("0123456789:.")))
         or (value[-1] == ")" and value.count("(") >= value.count(")") and "(" in value[1:])
     )
 

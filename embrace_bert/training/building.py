@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -17,7 +18,7 @@ from embrace_bert.training.variants import DEFAULT_MODEL, VARIANTS
 from embrace_bert.training.vocabulary import with_smaller_vocabulary
 from embrace_core.errors import UserError, loading
 from embrace_core.roles import EXPLAINED, UNEXPLAINED
-from embrace_core.rows import Span
+from embrace_core.rows import Span, asked_of
 from perturbation_aug.pretrained import quiet_transformers
 
 FROZEN_SHARE = 1 / 3
@@ -41,6 +42,16 @@ def _marked_words(slots: Sequence[tuple[str, Span]]) -> list[str]:
             if rest[:1].islower() or (word[0].isupper() and word[-1] == "!")
         }
     )
+
+
+def _short_forms(slots: Sequence[tuple[str, Span]]) -> list[str]:
+    """Such as "pm.": a few letters whose slots take the full stop after them nearly every time."""
+    inside, outside = Counter[str](), Counter[str]()
+    for text, slot in slots:
+        if found := re.search(r"(?<![^\W\d])([^\W\d]{2,3})(\.?)$", text[slot["start"] : slot["end"]]):
+            inside[found[1].lower()] += bool(found[2])
+            outside[found[1].lower()] += not found[2] and text[slot["end"] :].startswith(".")
+    return [f"{word}." for word, count in inside.items() if count >= max(2, 9 * outside[word])]
 
 
 def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTokenizerBase]:
@@ -75,8 +86,11 @@ def new_model(plan: Plan, encoder: Path) -> tuple[EncoderWithHead, PreTrainedTok
             "judges_scope": recipe.is_default,
             "explained_roles": list(EXPLAINED) if recipe.is_default else None,
             "unexplained_roles": list(UNEXPLAINED) if recipe.is_default else None,
-            "marked_words": _marked_words(slots),
+            "marked_words": sorted({*_marked_words(slots), *_short_forms(slots)}),
             "max_tokens": tokenizer.model_max_length,
+            "asked_separator": tokenizer.sep_token
+            if slots and (recipe.is_default or any(map(asked_of, rows)))
+            else None,
             "nbest_separator": tokenizer.sep_token if any("nbest" in row for row in rows) else None,
         }
         model: EncoderWithHead

@@ -27,7 +27,7 @@ LONGEST_JOINED = 14  # words in each request
 TWO_SENTENCES = 0.25  # of the joined requests
 
 
-def _as_heard(utterance: Utterance, plan: Plan, rng: Random) -> Utterance:
+def as_heard(utterance: Utterance, plan: Plan, rng: Random) -> Utterance:
     """So that neither marks nor errors give these rows away."""
     if plan.noise == "none" or rng.random() < 0.6:
         return Speak(1, plan.language)(utterance, rng) if rng.random() < 0.4 else _as_written(utterance, rng)
@@ -41,14 +41,14 @@ def _as_written(utterance: Utterance, rng: Random) -> Utterance:
 def background(plan: Plan, background: Background, rng: Random) -> Iterator[Lesson]:
     while True:
         text = rng.choices(background.sentences, background.weights)[0]
-        yield Lesson({"text": _as_heard(Utterance(text), plan, rng).text}, in_scope=False, roles=None)
+        yield Lesson({"text": as_heard(Utterance(text), plan, rng).text}, in_scope=False, roles=None)
 
 
 def own_out_of_scope(plan: Plan, rng: Random) -> Iterator[Lesson]:
     """Each differs from a request in some word, whichever of the user's things it names."""
     rename, courtesies = Renaming(plan.catalogue), Courtesies(0.3, plan.language)
     for row in cycle(rng.sample(plan.out_of_scope, len(plan.out_of_scope))):
-        utterance = _as_heard(courtesies(rename(row["text"], rng), rng), plan, rng)
+        utterance = as_heard(courtesies(rename(row["text"], rng), rng), plan, rng)
         yield Lesson({"text": utterance.text}, in_scope=False, has_unexplained=True)
 
 
@@ -65,7 +65,7 @@ def wrapped(plan: Plan, rows: Sequence[Row], background: Background, rng: Random
     )
     while True:
         if found := wrapper(rng):
-            utterance, roles = apart(_as_heard(found.utterance, plan, rng))
+            utterance, roles = apart(as_heard(found.utterance, plan, rng))
             row: Row = {"text": utterance.text}
             if found.kind.keeps_intent and found.label:
                 row["label"] = found.label
@@ -142,4 +142,4 @@ def joined(plan: Plan, rows: Sequence[Row], rng: Random) -> Iterator[Lesson]:
             utterance = in_a_row([without_last_mark(first), Utterance(conjunction), second])
         if "slots" in left and "slots" in right:
             row["slots"] = []
-        yield Lesson(_as_heard(utterance, plan, rng).into(row), several=True)
+        yield Lesson(as_heard(utterance, plan, rng).into(row), several=True)

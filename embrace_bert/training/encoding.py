@@ -10,12 +10,12 @@ from transformers import PreTrainedTokenizerBase
 
 from embrace_bert.models.batching import model_inputs, pad
 from embrace_bert.models.configuration import EncoderHeadConfig
-from embrace_bert.models.decoding import Unit, find_units, model_texts
+from embrace_bert.models.decoding import Unit, find_units, model_texts, with_question
 from embrace_bert.models.losses import IGNORED, UNKNOWN_ROLE
 from embrace_bert.models.spans import MARKS
 from embrace_bert.training.lessons import Lesson
 from embrace_core.roles import REQUEST, TAKEN_BACK
-from embrace_core.rows import Row
+from embrace_core.rows import Row, asked_of
 
 
 class Example(TypedDict):
@@ -41,6 +41,9 @@ def encode_lessons(
     examples, remaining = [], iter(lessons)
     while chunk := list(islice(remaining, 2000)):
         texts = [model_texts(each.row["text"], each.row.get("nbest"), config.nbest_separator)[0] for each in chunk]
+        if with_tags:
+            asked = (asked_of(each.row) for each in chunk)
+            texts = [with_question(*each, config.asked_separator) for each in zip(texts, asked, strict=True)]
         encoded = tokenizer(texts, truncation=True, max_length=config.max_tokens, return_offsets_mapping=True)
         for lesson, ids, offsets in zip(chunk, encoded["input_ids"], encoded["offset_mapping"], strict=True):
             example: Example = {"input_ids": ids, "label": config.label2id.get(lesson.row.get("label"), IGNORED)}

@@ -1,9 +1,9 @@
 """Gather from the rows what a checkpoint stores beside its weights."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from random import Random
 from statistics import fmean
 
@@ -11,9 +11,10 @@ from embrace_bert.training.plan import Plan
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.checks.mood import absent_moods
 from embrace_bert.understanding.checks.negation import OTHER, find_negation
+from embrace_bert.understanding.conversation.questions import as_words
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.slots import Place
-from embrace_bert.understanding.wording import Wording
+from embrace_bert.understanding.wording import SLOT, Wording
 from embrace_core.languages import Language
 from embrace_core.rows import Row, spans_of
 from embrace_core.senses import Sense
@@ -28,17 +29,33 @@ from perturbation_aug.wrappings.usage import Usage
 # From how many rows "always" is believed: that there is some slot, and that there is this very slot.
 LEAST_FOR_SOME_SLOT, LEAST_FOR_REQUIRED = 8, 14
 COMMON_NEGATION = 0.02
-SELDOM = 0.35
+SELDOM, BARE_SHARE = 0.35, 0.1
 MOST_NAMED = 200
-
-
-def label_as_words(label: str) -> str:
-    """A label such as "card_arrival" or "PlayMusic" is one more example of itself."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label))).lower()
 
 
 def _wording(row: Row) -> Wording:
     return Wording.of(row["text"], (Place(slot["start"], slot["end"]) for slot in row.get("slots", ())))
+
+
+def _is_bare(row: Row, language: Language) -> bool:
+    small = {SLOT, *language.words["determiners"], *language.words["conjunctions"]}
+    return bool(spans_of(row)) and small.issuperset(_wording(row).text.replace(",", "").split())
+
+
+def answered_slots(rows: Sequence[Row], language: Language) -> list[str]:
+    """All its slots, if enough of its rows are nothing but values. Such an intent is the user's own for answers."""
+    is_for_answers = sum(_is_bare(row, language) for row in rows) >= max(BARE_SHARE * len(rows), 2)
+    return sorted({slot["name"] for row in rows for slot in spans_of(row)}) if is_for_answers else []
+
+
+def _slots_with_years(rows: Sequence[Row], resolver: Resolver) -> list[str]:
+    found, now = [], datetime.now()
+    for name, said in sorted(SwapValues.from_pool(map(Utterance.from_row, rows)).values.items()):
+        typed = resolver.catalogue.type_of(name)
+        if typed and typed.value_type.looks_back and len(said) >= LEAST_FOR_SOME_SLOT:
+            lacking = (resolver.lacks_year(name, each, resolver.resolve(name, each).value, now) for each in said)
+            found += [] if any(lacking) else [name]
+    return found
 
 
 def _facts(
@@ -49,7 +66,13 @@ def _facts(
     for counts in annotated:
         most |= counts
     kinds, negated_words, openers = set(), set(), set()
-    wordings, own_name = list(map(_wording, rows)), Wording.of(label_as_words(rows[0].get("label", "")), ())
+    wordings, own_name = list(map(_wording, rows)), Wording.of(as_words(rows[0].get("label", "")), ())
+
+    def is_asking(wording: Wording) -> bool:
+        return "question" in language.words["moods"] and bool(
+            wording.find([language.words["moods"]["question"]["said"]])
+        )
+
     for wording in wordings:
         if negation := find_negation(wording, language):
             kinds.add(negation.kind)
@@ -71,6 +94,8 @@ def _facts(
         negations=sorted(kinds),
         plain_openers=sorted(openers - negated_words) if kinds else [],
         roles=roles,
+        is_a_question=2 * sum(map(is_asking, wordings)) > len(wordings),
+        answered_slots=answered_slots(rows, language),
         absent_moods=absent_moods([*wordings, own_name], language) if len(rows) >= LEAST_FOR_REQUIRED else [],
     )
 
@@ -128,8 +153,12 @@ def knowledge_of(plan: Plan) -> Knowledge:
     intents = {}
     for label, group in by_label.items():
         facts = _facts(group, deciding.of.get(label, set()), free[label], usage.roles_taken(label), language)
+        needs_a_verb = len(by_label) > 1 and not any(_is_bare(row, language) for row in group)
+        facts = replace(facts, needs_a_verb=needs_a_verb and len(group) >= LEAST_FOR_SOME_SLOT)
         sense = plan.classes[label].sense if label else Sense()
-        intents[label] = with_kinds(replace(facts, sense=sense), group, resolvers[label])
+        intents[label] = with_kinds(
+            replace(facts, sense=sense, label=plan.label_of(label) if label else None), group, resolvers[label]
+        )
     return Knowledge(
         language.tag,
         plan.catalogue,
@@ -137,4 +166,5 @@ def knowledge_of(plan: Plan) -> Knowledge:
         negation_is_common=negated > max(COMMON_NEGATION * len(sample), 2),
         out_of_scope_label=plan.recipe.out_of_scope_label,
         agent=plan.agent,
+        slots_with_years=_slots_with_years(sample, resolver),
     )

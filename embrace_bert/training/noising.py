@@ -21,7 +21,7 @@ REFERENCE_SHARE = 0.1
 SINGLE_TEXT_SHARE = 0.45
 
 
-def _listed(keys: Iterable[str], catalogue: Catalogue, language: Language, rng: Random) -> dict[str, list[str]]:
+def listed_values(keys: Iterable[str], catalogue: Catalogue, language: Language, rng: Random) -> dict[str, list[str]]:
     """For each key that has values: the names of its list, and examples of its type."""
     listed, lists = {}, catalogue.lists
     for key in sorted(keys):
@@ -59,7 +59,7 @@ class TrainingNoise:
         labelled = [(row["label"], Utterance.from_row(row)) for row in pool if "label" in row]
         self._deciding = DecidingWords(labelled if imitates_recogniser(str(noise or "voice")) else [], language)
         keys = {values_key(slot) for row in rows for slot in row.get("slots", ())}
-        listed = _listed(keys, catalogue or Catalogue(), language, Random(seed))
+        listed = listed_values(keys, catalogue or Catalogue(), language, Random(seed))
         own = {label: under_other_keys(listed, (lists or {}).get(label or "", {})) for label in by_label}
         self._mixes = {
             label: build_mix(names[label], self._noise, group, own[label], language)

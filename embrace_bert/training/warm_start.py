@@ -16,7 +16,7 @@ from embrace_bert.models.batching import batches_by_length, model_inputs
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training.encoding import encode
-from embrace_bert.training.knowledge import label_as_words
+from embrace_bert.understanding.conversation.questions import as_words
 from embrace_core.rows import Row
 
 # A classifier's `weight` and `bias`.
@@ -82,9 +82,7 @@ def encoded_rows(
 ) -> tuple[Vectors, Tensor]:
     """The vectors and the label numbers of the rows, and then of the labels' names. A row with no label has -100."""
     labels = model.config.label2id if model.config.has_intents else {}
-    names: list[Row] = [
-        {"text": label_as_words(model.config.id2label[labels[label]]), "label": label} for label in labels
-    ]
+    names: list[Row] = [{"text": as_words(model.config.id2label[labels[label]]), "label": label} for label in labels]
     examples = encode([*rows, *names], tokenizer, model.config, with_tags=False)
     numbers = torch.tensor([example["label"] for example in examples])
     return sentence_vectors(model, [example["input_ids"] for example in examples]), numbers

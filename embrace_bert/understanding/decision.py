@@ -64,10 +64,10 @@ def decide(whole: Weighed, ways: tuple[Way, ...], parts: Mapping[Part, Weighed],
 def decide_part(weighed: Weighed, threshold: float) -> Decision:
     request, failed = weighed.checked.candidates, weighed.checked.failed
     if weighed.score.probability < threshold and not _is_overruled(weighed):
-        return _decline(request, weighed.score.weakest, low_score(request, weighed.score, threshold))
+        return declined_for(request, weighed.score.weakest, low_score(request, weighed.score, threshold))
     if failed:
         check, objection = failed
-        return _decline(request, check.name, objection)
+        return declined_for(request, check.name, objection)
     return Act(_commands(request, weighed.score.probability))
 
 
@@ -80,7 +80,7 @@ def _is_overruled(weighed: Weighed) -> bool:
     return weighed.checked.failed is not None and weighed.checked.failed[0].overrules
 
 
-def _decline(request: Candidates, check: str, objection: Objection) -> Decline:
+def declined_for(request: Candidates, check: str, objection: Objection) -> Decline:
     start, end = request.part.in_utterance(objection.place)
     return Decline(objection.declined, {"check": check, "start": start, "end": end, "message": objection.message})
 

@@ -5,6 +5,7 @@ gives those readings to `weigh`.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,7 +14,11 @@ from embrace_bert.understanding.candidates.finding import find_slots
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.tagging import Retagger
 from embrace_bert.understanding.checks import CHECKS, Check, run_checks
-from embrace_bert.understanding.decision import Act, Decision, Weighed, decide
+from embrace_bert.understanding.conversation.completing import Outcome
+from embrace_bert.understanding.conversation.context import Context, Draft
+from embrace_bert.understanding.conversation.openings import opened
+from embrace_bert.understanding.conversation.turns import Turn
+from embrace_bert.understanding.decision import Act, Decision, Decline, Weighed, decide
 from embrace_bert.understanding.familiar import made_familiar
 from embrace_bert.understanding.knowledge import Knowledge
 from embrace_bert.understanding.part import Part
@@ -22,7 +27,7 @@ from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.understanding.readings import Reading
 from embrace_bert.understanding.scoring import SURE, score_of
 from embrace_bert.understanding.slots import UnresolvedSlot, as_span
-from embrace_core.rows import Value
+from embrace_core.rows import Command, Value
 
 PLAUSIBLE_SENSE = 0.1  # as a share of the likeliest one's probability
 
@@ -34,22 +39,51 @@ class Interpretation:
     parts: Parts
     whole: Weighed
     weighed: Mapping[Part, Weighed]
+    turn: Turn
+    checks: Sequence[Check]
+
+    def outcome(self, threshold: float) -> Outcome:
+        ways, last = self.parts.ways, self.turn.context.last
+
+        def asking(decline: Decline) -> Outcome:
+            return opened(decline, self.whole, ways, self.weighed, last, self.checks, threshold)
+
+        return self.turn.outcome(decide(self.whole, ways, self.weighed, threshold), asking, threshold)
 
     def decision(self, threshold: float) -> Decision:
-        return decide(self.whole, self.parts.ways, self.weighed, threshold)
+        return self.outcome(threshold).decision
 
     def prediction(self, threshold: float) -> Prediction:
-        prediction, decision = self.parts.whole.reading.guess.copy(), self.decision(threshold)
+        prediction, (decision, waiting, said, senses) = self.parts.whole.reading.guess.copy(), self.outcome(threshold)
         if "slots" in prediction:
-            part, slots = self.parts.meant, self.whole.checked.candidates.slots
-            moved = sorted(
-                (slot.moved(part.in_utterance(slot.place), part.utterance) for slot in slots),
-                key=lambda slot: slot.start,
+            request = self.whole.checked.candidates if said is None else self.turn.request
+            part, slots = request.part, request.slots if said is None else said
+            moved = (slot.moved(part.in_utterance(slot.place), part.utterance) for slot in slots)
+            prediction["slots"] = list(map(as_span, sorted(moved, key=lambda slot: slot.start)))
+        if said and "label" in prediction:  # the model's guess for a bare value says nothing
+            first = (
+                waiting.draft if waiting else Draft.of(decision.commands[0], "") if isinstance(decision, Act) else None
             )
-            prediction["slots"] = list(map(as_span, moved))
+            prediction |= {"label": first.label, "score": first.score} if first else {}
+        context = self.turn.context
         if isinstance(decision, Act):
-            return prediction | {"commands": decision.commands, "declined": None, "why": None}
-        return prediction | {"commands": [], "declined": decision.declined, "why": decision.why}
+            last = tuple(map(Draft.of, decision.commands, senses or map(self._sense_of, decision.commands)))
+            return prediction | {
+                "commands": decision.commands,
+                "declined": None,
+                "why": None,
+                "context": context.next(last=last),
+            }
+        prediction |= {"commands": [], "declined": decision.declined, "why": decision.why}
+        if waiting:
+            return prediction | {"question": deepcopy(waiting.question), "context": context.next(waiting)}
+        # After a remark, "it" is still the same thing. After any other thing was named, that is not sure.
+        is_a_remark = not prediction.get("slots") and decision.declined == "out_of_scope"
+        return prediction | {"context": context.next(last=context.last if is_a_remark else ())}
+
+    def _sense_of(self, command: Command) -> str:
+        requests = (each.checked.candidates for each in (*self.weighed.values(), self.whole))
+        return next((each.sense for each in requests if each.reading.label == command["label"]), "")
 
 
 @dataclass(frozen=True)
@@ -73,7 +107,7 @@ class Interpreter:
             del familiar[whole.part]
         return Parts(whole, meant, ways, familiar)
 
-    def weigh(self, parts: Parts, readings: Mapping[str, Reading]) -> Interpretation:
+    def weigh(self, parts: Parts, readings: Mapping[str, Reading], context: Context) -> Interpretation:
         """`readings` has one for each of `parts.texts`."""
 
         # A room that one part names may hold for the next too, so the speaker's must not stand in.
@@ -88,7 +122,8 @@ class Interpreter:
             return Weighed(run_checks(request, self.checks), score_of(request, familiar))
 
         found = {part: weighed(read(part)) for part in parts.distinct}
-        return Interpretation(parts, found[parts.meant] if parts.is_corrected else weighed(parts.whole), found)
+        whole = found[parts.meant] if parts.is_corrected else weighed(parts.whole)
+        return Interpretation(parts, whole, found, Turn(parts.whole, whole.checked.candidates, context), self.checks)
 
     def _candidates(
         self, part: Part, reading: Reading, near: Mapping[str, Value], slip: Candidates | None = None
@@ -100,7 +135,7 @@ class Interpreter:
             resolver = self.resolver.using(facts.sense.lists if facts else {})
             retagger = Retagger(self.slot_names, self.marked_words, resolver, self.now or datetime.now())
             slots = find_slots(reading, facts, near, retagger)
-            tried.append(Candidates(part, reading, slots, self.knowledge, resolver, sense, near, slip))
+            tried.append(Candidates(part, reading, slots, self.knowledge, sense, near, retagger, self.resolver, slip))
             if not any(isinstance(slot, UnresolvedSlot) and slot.ruled_out for slot in slots):
                 return tried[-1] if len(tried) == 1 or len(tried[-1].names) > len(tried[0].names) else tried[0]
         return tried[0]

@@ -1,6 +1,7 @@
 """What training learnt beside the weights, as a checkpoint and an export store it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -42,6 +43,23 @@ class IntentFacts:
     kinds: dict[str, list[str]] = field(default_factory=dict)
     named: dict[str, list[str]] = field(default_factory=dict)
     sense: Sense = field(default_factory=Sense)
+    # Its slots, if its rows are bare answers, as those of an intent such as "inform" are.
+    answered_slots: list[str] = field(default_factory=list)
+    # Whether none of its rows is a bare value, where there are other intents that such a value might ask for.
+    needs_a_verb: bool = False
+    # Whether most of its rows ask something, and do nothing.
+    is_a_question: bool = False
+    # The intent, where this is one of its further senses.
+    label: str | None = None
+
+    def lacking(self, names: Iterable[str]) -> tuple[list[str], bool]:
+        """The slots that a request with these still needs, and whether it needs them all or only one."""
+        found = set(names) & self.slots.keys()  # a slot that never goes with this intent stands in for none
+        if missing := [name for name in self.required_slots if name not in found]:
+            return missing, True
+        if self.needs_a_slot and not found:
+            return list(self.lone_slots or self.slots), False
+        return [name for name in self.slots if name not in found and len(found) < self.least_slots], False
 
     def conditions_on(self, slot: str, listed: Listed) -> list[Condition]:
         entries = (listed.by_id[key] for key in self.named.get(slot, ()) if key in listed.by_id)
@@ -67,9 +85,14 @@ class Knowledge:
     out_of_scope_label: str | None = None
     # What a Home Assistant agent keeps of its templates. It is only stored here.
     agent: Json = None
+    # The dates of the past that have their year in every row, as a date of birth has.
+    slots_with_years: list[str] = field(default_factory=list)
 
     def facts_of(self, label: str | None) -> IntentFacts | None:
         return self.intents.get(label or "")
+
+    def label_of(self, sense: str) -> str | None:
+        return (self.intents[sense].label if sense in self.intents else None) or sense or None
 
     @cached_property
     def deciding_words(self) -> frozenset[str]:

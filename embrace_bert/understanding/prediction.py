@@ -17,6 +17,14 @@ class Why(TypedDict):
     message: str
 
 
+class Question(TypedDict):
+    """With no `slot`, it asks for a yes or a no."""
+
+    slot: NotRequired[str]
+    options: NotRequired[list[str]]
+    text: str
+
+
 class Prediction(TypedDict):
     """A part that the model does not predict is absent."""
 
@@ -29,6 +37,8 @@ class Prediction(TypedDict):
     commands: NotRequired[list[Command]]
     declined: NotRequired[str | None]
     why: NotRequired[Why | None]
+    question: NotRequired[Question]
+    context: NotRequired[Json]
     explanation: NotRequired[list[str]]
 
 
@@ -36,6 +46,16 @@ def why_of(row: Mapping[str, Json]) -> Why | None:
     """None also where `why` is a column of the user's own, or comes from another tool."""
     why = row.get("why")
     return cast(Why, why) if isinstance(why, Mapping) and why.keys() >= Why.__annotations__.keys() else None
+
+
+def question_of(row: Mapping[str, Json]) -> Question | None:
+    """None also where `question` is a column of the user's own."""
+    question = row.get("question")
+    return (
+        cast(Question, question)
+        if row.get("declined") and isinstance(question, Mapping) and "text" in question
+        else None
+    )
 
 
 def as_text(value: TypedValue) -> str:

@@ -16,6 +16,12 @@ def is_marker(words: str, marker: str, language: Language) -> bool:
     return whole_phrase(words, marker, language, _ANY_SETTING) is not None
 
 
+def meaning_of(words: str, category: str, language: Language) -> str | None:
+    """For a category whose meanings are strings, as those of letters are."""
+    phrase = whole_phrase(words, category, language, _ANY_SETTING)
+    return phrase.meanings[0] if phrase else None
+
+
 def word_before(text: str, start: int) -> str:
     """ "" at the start, and after a mark."""
     found = re.search(r"([\w'’]+)[ -]$", text[max(start - 40, 0) : start])

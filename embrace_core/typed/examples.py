@@ -29,6 +29,12 @@ _NUMBERS: dict[str, Sequence[int | str]] = {
 }
 
 
+def radio_letters(language: Language) -> dict[str, str]:
+    """For each capital, a word that stands for it."""
+    lines = tables_of(language.code)["radio_letter"].items()
+    return {letter.strip("'"): words.partition("|")[0] for words, letter in lines if words[0].isalpha()}
+
+
 def example_of(type_name: str, language: Language, rng: Random) -> str:
     """A value as it might be written."""
     tables = tables_of(language.code)

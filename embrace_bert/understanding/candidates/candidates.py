@@ -10,12 +10,13 @@ from embrace_bert.understanding.candidates import grouping
 from embrace_bert.understanding.candidates.finding import is_own
 from embrace_bert.understanding.candidates.narrowing import entry_called
 from embrace_bert.understanding.candidates.resolver import Resolver
+from embrace_bert.understanding.candidates.tagging import Retagger
 from embrace_bert.understanding.cuts import Cut, find_cuts
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.readings import Reading
 from embrace_bert.understanding.roles import Doubt
-from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, UnresolvedSlot
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, ResolvedSlot, UnresolvedSlot, value_of
 from embrace_bert.understanding.wording import Wording
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import Language
@@ -25,16 +26,24 @@ from embrace_core.senses import Sense
 
 @dataclass(frozen=True)
 class Candidates:
-    """Every place here counts from the start of `text`. `slip` is the part as it stood before a correction."""
+    """Every place here counts from the start of `text`. `slip` is the part as it stood before a correction.
+
+    `resolver` has the lists that this sense takes, and `every_list` has them under their own keys.
+    """
 
     part: Part
     reading: Reading
     slots: tuple[FoundSlot, ...]
     knowledge: Knowledge
-    resolver: Resolver
     sense: str
     near: Mapping[str, Value]
+    retagger: Retagger
+    every_list: Resolver
     slip: "Candidates | None" = None
+
+    @property
+    def resolver(self) -> Resolver:
+        return self.retagger.resolver
 
     @property
     def text(self) -> str:
@@ -120,6 +129,14 @@ class Candidates:
     def lacks_deciding_word(self) -> bool:
         """Neither holds for an intent that has no such words."""
         return bool(self.facts and self.facts.deciding_words) and not self.has_deciding_word
+
+    def lacks_year(self, slot: FoundSlot) -> bool:
+        needs_one = slot.name in self.knowledge.slots_with_years
+        return needs_one and self.resolver.lacks_year(slot.name, slot.words, value_of(slot), self.retagger.now)
+
+    @property
+    def lacks_a_slot(self) -> bool:
+        return bool(self.facts and self.facts.lacking(slot.name for slot in self.slots)[0])
 
     @cached_property
     def kept_slots(self) -> tuple[FoundSlot, ...]:

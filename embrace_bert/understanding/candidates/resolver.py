@@ -2,18 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import lru_cache
 
-from embrace_bert.understanding.candidates.resolution import UNRESOLVED_EVIDENCE, Directory, Resolution
+from embrace_bert.understanding.candidates.resolution import (
+    IN_A_SENTENCE,
+    UNRESOLVED_EVIDENCE,
+    Directory,
+    Hearing,
+    Resolution,
+)
 from embrace_bert.understanding.slots import Heard
 from embrace_core.catalogue import RECENT_LISTS, Catalogue, key_for, under_other_keys
 from embrace_core.languages import Language
+from embrace_core.rows import Resolved
 from embrace_core.senses import Condition
 from embrace_core.typed import is_filler, readings_of
 from embrace_core.typed.setting import Now
 
 # How much a typed value speaks for being a slot, in nats. Tuned on the barista dev rows.
 TYPED_EVIDENCE, TYPED_EVIDENCE_PER_WORD = 1.5, 1.5
+
+YEAR = timedelta(366)
 
 _index = lru_cache(maxsize=RECENT_LISTS)(Directory)
 
@@ -46,7 +56,7 @@ class Resolver:
             Resolver(self.catalogue.using(keys), self.language, under_other_keys(self.indexes, keys)) if keys else self
         )
 
-    def resolve(self, slot: str, words: str, now: Now | None = None) -> Resolution:
+    def resolve(self, slot: str, words: str, now: Now | None = None, hearing: Hearing = IN_A_SENTENCE) -> Resolution:
         """Where a list stands beside a type, a whole name goes first."""
         typed, index = self.catalogue.type_of(slot), self.index_of(slot)
         is_name = typed is None or (index is not None and index.has_name(words))
@@ -54,11 +64,18 @@ class Resolver:
             [] if typed is None or is_name else readings_of(words, typed.type_name, self.language, now, in_slot=True)
         )
         if typed is None or not readings:
-            return self.look_up(slot, ((words, 1.0),))
+            return self.look_up(slot, ((words, 1.0),), (), hearing)
         counted = [word for word in words.split() if not is_filler(word, typed.type_name, self.language)]
         evidence = TYPED_EVIDENCE + TYPED_EVIDENCE_PER_WORD * len(counted)
         return Resolution(typed.chosen(readings), evidence, unbounded=readings[0])
 
-    def look_up(self, slot: str, heard: Heard, conditions: Sequence[Condition] = ()) -> Resolution:
+    def lacks_year(self, slot: str, words: str, value: Resolved, now: datetime) -> bool:
+        """Of a day in the past: whether it is a recent one, which the words would not name if said two years later."""
+        is_recent = isinstance(value, str) and value >= str(now - YEAR)[:10]
+        return is_recent and self.resolve(slot, words, now + 2 * YEAR).unbounded != value
+
+    def look_up(
+        self, slot: str, heard: Heard, conditions: Sequence[Condition] = (), hearing: Hearing = IN_A_SENTENCE
+    ) -> Resolution:
         index = self.index_of(slot)
-        return index.look_up(heard, tuple(conditions)) if index else Resolution(None, UNRESOLVED_EVIDENCE)
+        return index.look_up(heard, tuple(conditions), hearing) if index else Resolution(None, UNRESOLVED_EVIDENCE)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from embrace_bert.models.spans import tidy
 from embrace_bert.understanding.candidates.expressions import Expressions
 from embrace_bert.understanding.candidates.growing import grown
+from embrace_bert.understanding.candidates.resolution import ANY_STRETCH, IN_A_SENTENCE
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.candidates.stretches import Stretch, StretchScores
 from embrace_bert.understanding.cuts import between, find_cuts
@@ -133,7 +134,7 @@ class Retagger:
             if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
                 continue
             words = tagged.text[span[0] : span[1]]
-            found = self.resolver.resolve(name, words, self.now)
+            found = self.resolver.resolve(name, words, self.now, IN_A_SENTENCE if (first, stop) in own else ANY_STRETCH)
             is_small_word = words.lower() in self.resolver.language.words["function_words"]
             if is_small_word and found.unbounded is None and not (found.entry and found.is_exact):
                 continue  # "my" is no misheard "mom"

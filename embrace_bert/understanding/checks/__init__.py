@@ -10,15 +10,19 @@ from embrace_bert.understanding.checks.objection import Objection
 
 
 class Check(NamedTuple):
-    """One that `overrules` goes before a low score, and declines an utterance however it may be cut."""
+    """One that `overrules` goes before a low score, and declines an utterance however it may be cut.
+
+    What one that `is_answerable` objects to, the answer to a question can mend.
+    """
 
     name: str
     run: Callable[[Candidates], Objection | None]
     overrules: bool
+    is_answerable: bool
 
 
-def _named(name: str, overrules: bool = False) -> Check:
-    return Check(name, import_module(f"{__name__}.{name}").check, overrules)
+def _named(name: str, overrules: bool = False, is_answerable: bool = False) -> Check:
+    return Check(name, import_module(f"{__name__}.{name}").check, overrules, is_answerable)
 
 
 # In order: the first objection counts.
@@ -29,10 +33,11 @@ CHECKS = (
     _named("mood"),
     _named("slip"),
     _named("no_verb"),
-    _named("tie"),
+    _named("tie", is_answerable=True),
     _named("ruled_out"),
-    _named("unknown_value"),
-    _named("missing_slot"),
+    _named("unknown_value", is_answerable=True),
+    _named("no_year", is_answerable=True),
+    _named("missing_slot", is_answerable=True),
     _named("foreign_slot"),
     _named("repeated_slot"),
     _named("several"),
