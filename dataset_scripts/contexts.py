@@ -13,6 +13,11 @@ def check_context(context: Json) -> None:
     near = context.get("near") or {} if isinstance(context, Mapping) else None
     if not isinstance(near, Mapping) or not all(isinstance(each, str | int | float | None) for each in near.values()):
         raise UserError(f'the context must be an object, whose "near" gives each attribute one value.\n  {_SHAPE}')
+    asked, label = context.get("asked") or [], context.get("label")
+    if not all(isinstance(each, str) for each in (asked if isinstance(asked, list) else [asked])):
+        raise UserError('the context\'s "asked" must be the name of a slot, or a list of such names.')
+    if not isinstance(label, str | None):
+        raise UserError('the context\'s "label" must be the name of an intent.')
 
 
 def read_context(written: str) -> Json:

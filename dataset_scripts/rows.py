@@ -12,7 +12,7 @@ from dataset_scripts.markup import read_markup
 from dataset_scripts.slots import read_commands, read_slots
 from embrace_core.bio import TAG_COLUMNS, from_tags, with_prefixes
 from embrace_core.errors import UserError, quoted
-from embrace_core.rows import Json, Record, Row, context_of
+from embrace_core.rows import Json, Record, Row, as_following
 
 # A record with the place that an error names, such as "intents.csv, line 3".
 Located = tuple[str, Json]
@@ -92,7 +92,7 @@ def _rows_in(record: Json, options: ReadOptions) -> list[Row]:
     ):
         return [to_row(record, options)]
     first, *later = (to_row(turn, options) for turn in turns)
-    return [first, *(row | {"context": (context_of(row) or {}) | {"follows": True}} for row in later)]
+    return [first, *map(as_following, later)]
 
 
 def to_row(record: Json, options: ReadOptions) -> Row:

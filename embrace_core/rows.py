@@ -109,6 +109,15 @@ def follows(row: Row) -> bool:
     return (context_of(row) or {}).get("follows") is True
 
 
+def as_following(row: Row) -> Row:
+    return row | {"context": (context_of(row) or {}) | {"follows": True}}
+
+
+def is_a_later_turn(row: Row) -> bool:
+    """Its meaning may come from the turns before it."""
+    return follows(row) or OUR_KEY in (context_of(row) or {})
+
+
 def asked_of(row: Row) -> list[str]:
     """The slots that the application has just asked for."""
     context = row.get("context")

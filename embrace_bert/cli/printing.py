@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from embrace_bert.quiet import printable
-from embrace_bert.understanding.prediction import Prediction, as_text, described, why_of
+from embrace_bert.understanding.prediction import Prediction, as_text, described, question_of, why_of
 from embrace_core.rows import is_fixed
 
 
@@ -41,6 +41,8 @@ def meaning(row: Prediction) -> str:
         parts.append(f"=> no action: {row['declined']}")
         if why := why_of(row):
             parts.append(f"({why['check']}: {why['message']})")
+        if question := question_of(row):
+            parts.append(f"=> ask: {question['text']}")
     elif len(commands := row.get("commands", [])) > 1 or any(
         is_fixed(slot) for each in commands for slot in each["slots"]
     ):

@@ -1,5 +1,6 @@
 """A model under test, of any kind."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -10,11 +11,11 @@ from embrace_bert.evaluation.callables import CallablePredictor
 from embrace_bert.evaluation.linear import LinearBaseline
 from embrace_bert.inference.importing import import_callable
 from embrace_bert.inference.loading import load
-from embrace_bert.inference.predictor import CHUNK, Predictor
+from embrace_bert.inference.predictor import CHUNK, Predictor, in_context
 from embrace_bert.progress import progress
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError
-from embrace_core.rows import Json, Row, near_of
+from embrace_core.rows import Json, Row, context_of, follows
 from perturbation_aug.noise.mixes import mix_for, noises_in
 
 Model = str | Path | Predictor | Callable[[str], Json]
@@ -28,13 +29,13 @@ def _above(prediction: Prediction, threshold: float) -> Prediction:
 
 
 def _key(row: Row) -> tuple[object, ...]:
-    return row["text"], *row.get("nbest", ()), *near_of(row).items()
+    return row["text"], *row.get("nbest", ()), json.dumps(context_of(row) or {}, sort_keys=True, default=str)
 
 
 def _as_heard(row: Row) -> Row:
     """Without its annotation."""
     heard: Row = {"text": row["text"], "nbest": row.get("nbest", [])}
-    return heard | {"context": row["context"]} if near_of(row) else heard
+    return heard | {"context": row["context"]} if context_of(row) else heard
 
 
 class Candidate:
@@ -58,6 +59,20 @@ class Candidate:
         self._answers: dict[tuple[object, ...], Prediction] = {}
 
     def __call__(self, rows: Sequence[Row]) -> list[Prediction]:
+        return [_above(each, self.predictor.min_score or 0) for each in self._answered(self.in_turn(rows))]
+
+    def in_turn(self, rows: Sequence[Row]) -> list[Row]:
+        """A row that `follows` gets the context that this model gave for the row before, right or wrong."""
+        found = [*(in_context(row, None) for row in rows[:1]), *rows[1:]]
+        following = {at for at, row in enumerate(found) if follows(row)}
+        ready = sorted(at for at in following if at - 1 not in following)
+        while ready:  # the second turn of every conversation, then the third
+            for at, before in zip(ready, self._answered([found[at - 1] for at in ready]), strict=True):
+                found[at] = in_context(found[at], context_of(before))
+            ready = [at + 1 for at in ready if at + 1 in following]
+        return found
+
+    def _answered(self, rows: Sequence[Row]) -> list[Prediction]:
         keys = list(map(_key, rows))
         new = list({key: row for key, row in zip(keys, rows, strict=True) if key not in self._answers}.items())
         with progress("Predicting", total=len(new)) as bar:
@@ -66,11 +81,12 @@ class Candidate:
                 answers = self.predictor.answer([_as_heard(row) for _, row in chunk])
                 self._answers.update(zip((key for key, _ in chunk), answers, strict=True))
                 bar.update(len(chunk))
-        return [_above(self._answers[key], self.predictor.min_score or 0) for key in keys]
+        return [self._answers[key] for key in keys]
 
     def at_thresholds(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[Prediction]]:
-        """For each threshold, the predictions. Call it for rows that have been answered."""
-        found = [self._answers[_key(row)] for row in rows]
+        """For each threshold, the predictions. The turns before a row stay as they were at the model's own."""
+        rows = self.in_turn(rows)
+        found = self._answered(rows)
         commands = self.predictor.commands_at(rows, thresholds)
         if commands is None:
             return [[_above(prediction, threshold) for prediction in found] for threshold in thresholds]

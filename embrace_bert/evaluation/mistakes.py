@@ -8,12 +8,12 @@ from embrace_bert.metrics.scoring import Tally
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.rows import Row
 
+_LEFT_OUT = ("text", "truncated", "context")
+
 
 def failing_rows(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Iterator[Row]:
     """Each as it was given, with the model's answer in columns whose names start with "predicted_"."""
     for row, prediction, failed in zip(rows, predictions, Tally.of(rows, predictions).failed, strict=True):
         if failed or outcome(row, prediction) in ("wrong", "declined"):
-            answer = {
-                f"predicted_{name}": value for name, value in prediction.items() if name not in ("text", "truncated")
-            }
+            answer = {f"predicted_{name}": value for name, value in prediction.items() if name not in _LEFT_OUT}
             yield cast(Row, {**row, **answer})

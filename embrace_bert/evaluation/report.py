@@ -113,7 +113,8 @@ def evaluate(
 
         write_page(report, Path(html))
     if mistakes is not None:
-        write_rows((row for rows in own.values() for row in failing_rows(rows, scored(rows))), Path(mistakes))
+        failing = (row for rows in own.values() for row in failing_rows(scored.in_turn(rows), scored(rows)))
+        write_rows(failing, Path(mistakes))
     return report
 
 

@@ -1,4 +1,4 @@
-"""From a sentence, and the satellite that heard it, to intents with their answers, or to a spoken reason."""
+"""From a sentence, and the satellite that heard it, to intents with their answers, a question or a refusal."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,18 +7,21 @@ from typing import NamedTuple
 
 from embrace_bert.home_assistant import states
 from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE, START_TIMER
+from embrace_bert.home_assistant.asking import question_for
 from embrace_bert.home_assistant.guards import Guard
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.home_assistant.intents import Intent, in_units, intents_of
+from embrace_bert.home_assistant.memory import Memory
 from embrace_bert.home_assistant.request import Refusal, Request
 from embrace_bert.home_assistant.responses import Response, with_response
 from embrace_bert.home_assistant.targets import Finder
 from embrace_bert.home_assistant.words import words_of
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES
-from embrace_bert.understanding.prediction import Prediction, why_of
+from embrace_bert.understanding.conversation.context import Context
+from embrace_bert.understanding.prediction import Prediction, meaning_of, why_of
 from embrace_core.languages import ENGLISH, Language
-from embrace_core.rows import Json, Record
+from embrace_core.rows import Command, Json, Record
 from embrace_core.typed import read_typed
 
 LONGEST_QUOTE, LONGEST_DELAY = 60, 8  # in characters, and in words
@@ -48,11 +51,13 @@ class Spoken(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """With no intents, `refusal` is what to say."""
+    """With no intents, `refusal` is what to say, or `question` if `memory` is kept for the next turn."""
 
     intents: Sequence[Spoken]
     refusal: str = ""
     why: Json = None
+    question: str = ""
+    memory: Memory | None = None
 
 
 @dataclass(frozen=True)
@@ -68,22 +73,53 @@ class Agent:
         kept = Kept([Response(*each) for each in model.agent["responses"]], model.agent["plain_words"])
         return cls(predict, model.language or ENGLISH, kept)
 
-    def answer(self, text: str, context: Json, home: Home | None) -> Answer:
+    def answer(self, text: str, context: Json, home: Home | None, memory: Memory | None = None) -> Answer:
+        """`context` is that of Home Assistant's event, and `memory` that of the answer before."""
         if home is None:
             return Answer([], self._said(Refusal("away")))
         heard_by = (context.get(key) for key in ("satellite_id", "device_id")) if isinstance(context, dict) else ()
         room = next(filter(None, (home.rooms.get(key) for key in heard_by if isinstance(key, str))), None)
-        prediction = self._predicted(text, room)
+        prediction, memory = self._in_turn(text, room, home, memory or Memory())
         try:
-            found = self._intents(prediction, room, home)
-            found = found or self._in_alike_areas(prediction, home) or self._delayed(text, room, home)
+            own = self._intents(prediction, room, home, memory)
+            found = own or self._in_alike_areas(prediction, home) or self._delayed(text, room, home)
             if not found:
                 raise _refusal(prediction)
         except Refusal as refusal:
-            return Answer([], self._said(refusal), why_of(prediction))
+            return self._refused(prediction, refusal, memory, room, home)
         made = [Spoken(each.name, *with_response(each, request, home, self.kept.responses)) for request, each in found]
         texts = [each.text for each in made]  # three lamps get one answer
-        return Answer([each._replace(text="") if each.text in texts[:at] else each for at, each in enumerate(made)])
+        spoken = [each._replace(text="") if each.text in texts[:at] else each for at, each in enumerate(made)]
+        # After "Which lights are on?", the model does not know what "them" would be.
+        is_open = any(each.label == GET_STATE and "name" not in each.slots and not each.place for each, _ in own)
+        return Answer(spoken, memory=memory if own and not is_open else None)
+
+    def _in_turn(self, text: str, room: str | None, home: Home, memory: Memory) -> tuple[Prediction, Memory]:
+        """The earlier turns count only where they change what is understood."""
+        alone = self._predicted(text, room)
+        if memory.context and (memory.waiting or not alone["commands"]):
+            later = self.predict({"text": text, "context": memory.context | {"near": {"area": room} if room else {}}})
+            if _meaning(later) != _meaning(alone):
+                return later, memory.after(later, home, self.language)
+        return alone, Memory().after(alone, home, self.language)
+
+    def _refused(
+        self, prediction: Prediction, refusal: Refusal, memory: Memory, room: str | None, home: Home
+    ) -> Answer:
+        answer = Answer([], self._said(refusal), why_of(prediction))
+        guess: Command = {"label": prediction.get("label"), "slots": prediction.get("slots", [])}
+        try:
+            request = memory.request(next(iter(prediction["commands"]), guess), room, home)
+        except Refusal:
+            return answer
+        if (waiting := question_for(prediction, refusal, request, self._guard(home))) is None:
+            return answer
+        return answer._replace(
+            question=waiting.question["text"], memory=memory._replace(context=Context().next(waiting))
+        )
+
+    def _guard(self, home: Home) -> Guard:
+        return Guard(Finder(home, self.language), self.kept.plain_words)
 
     def _predicted(self, text: str, room: str | None) -> Prediction:
         """A garage door and its light may share a name. In a question, the state shows which is meant."""
@@ -101,10 +137,12 @@ class Agent:
         kind = next((domain for domain in states.DOMAINS.get(state, ()) if domain in tied), None)
         return self.predict({"text": text, "context": {"near": {"kind": kind, **near}}}) if kind else first
 
-    def _intents(self, prediction: Prediction, room: str | None, home: Home) -> list[tuple[Request, Intent]]:
-        requests = (Request.of(prediction["text"], command, room) for command in prediction["commands"])
-        guard = Guard(Finder(home, self.language), self.kept.plain_words)
-        return [(each, intent) for each in requests for intent in intents_of(each, guard)]
+    def _intents(
+        self, prediction: Prediction, room: str | None, home: Home, memory: Memory | None = None
+    ) -> list[tuple[Request, Intent]]:
+        memory = memory or Memory().after(prediction, home, self.language)
+        requests = (memory.request(command, room, home) for command in prediction["commands"])
+        return [(each, intent) for each in requests for intent in intents_of(each, self._guard(home))]
 
     def _in_alike_areas(self, prediction: Prediction, home: Home) -> list[tuple[Request, Intent]]:
         """Of several bedrooms, "the bedroom fan" is in the only one that has a fan, and "all" are in each."""
@@ -145,6 +183,11 @@ class Agent:
             refusals[refusal.reason] if quoted else refusals.get(f"{refusal.reason}_at_all", refusals[refusal.reason])
         )
         return text.format(words=quoted)
+
+
+def _meaning(prediction: Prediction) -> object:
+    waiting = Context.written(prediction.get("context")).waiting
+    return list(map(meaning_of, prediction["commands"])), prediction["declined"], waiting
 
 
 def _refusal(prediction: Prediction) -> Refusal:

@@ -41,11 +41,27 @@ class Guard:
             if words.casefold() in rooms:
                 raise Refusal("unknown", words)
 
+    def wording(self, request: Request) -> None:
+        """What no answer could mend. It is judged before a question, as later the sentence is gone."""
+        self.rooms(request)
+        self._mood(request)
+        if request.has_its_type_apart:
+            raise Refusal("unknown", request.words("name", "type"))
+        if self.finder.is_for_all(request) and not request.place and request.label != GET_STATE:
+            self.whole_home(request)
+
+    def _mood(self, request: Request) -> None:
+        asks = request.text.rstrip().endswith("?") and request.starts_with_its_thing  # "Garage door open?"
+        if asks and request.label != GET_STATE:
+            raise Refusal("unclear")
+        before = request.text[: request.slots["level"]["start"]].lower().split() if request.is_here("level") else []
+        if before and before[-1] in self._words["relative"]:
+            raise Refusal("relative")
+
     def target(self, request: Request, target: Target) -> None:
+        self._mood(request)
         if request.label == GET_STATE:
             return
-        if request.text.rstrip().endswith("?") and request.starts_with_its_thing:  # "Garage door open?"
-            raise Refusal("unclear")
         if request.words("every").lower() in self._words["both"] and len(target.entities) != 2:
             raise Refusal("several", request.words("every", "type"))
         if not target.is_named and not target.place:
@@ -56,6 +72,8 @@ class Guard:
 
     def whole_home(self, request: Request) -> None:
         """Any further word in that clause may narrow it, as in "all the lights outside"."""
+        if request.earlier and not any(map(request.is_here, ("every", "reach", "type"))):
+            return  # judged in the turn that said it
         said = sorted((slot["start"], slot["end"]) for slot in request.slots.values() if not is_fixed(slot))
         text = request.text
         for start, end in said:
@@ -75,7 +93,7 @@ class Guard:
         if not all(self._is_named_as_one(request, each) for each in opened):
             raise Refusal("unclear")
         ways_in = [each for each in opened if each.device_class not in _SHADING]
-        if "level" in request.slots and not set(_words_in(request.text)).isdisjoint(self._words["closing"]):
+        if "level" in request.slots and not set(_words_in(request.all_text)).isdisjoint(self._words["closing"]):
             is_as_in_the_templates = not ways_in and request.words("level").isdecimal()  # there it is a position
             if request.value("level") != HALF and not is_as_in_the_templates:
                 raise Refusal("words", request.words("level"))
@@ -86,7 +104,7 @@ class Guard:
             raise Refusal("unknown", words)
         is_for_each = request.words("every").lower() in self._words["every"]
         if [each for each in ways_in if each.device_class != "window"][1:] and not is_for_each:
-            raise Refusal("several", words)
+            raise Refusal("several", words, ways_in)
         is_just_a_door = request.value("type") == "door" and "name" not in request.slots and not request.place
         if is_just_a_door and any(self._may_be_no_door(each) for each in ways_in):
             raise Refusal("several", words)

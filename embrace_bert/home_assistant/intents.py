@@ -104,7 +104,7 @@ def _cleaning(request: Request, finder: Finder) -> list[Intent]:
     """A vacuum that knows no areas starts only if it stands in that one."""
     area, words = request.value("room") or request.room, request.words("room")
     if area is None:
-        raise Refusal("room")
+        raise Refusal("room", lacking="room")
     vacuums = [each for each in finder.home.entities.values() if each.domain == "vacuum"]
     vacuums = [each for each in vacuums if request.value("name") in (None, each.id)]
     able, there = (
@@ -115,7 +115,7 @@ def _cleaning(request: Request, finder: Finder) -> list[Intent]:
         floor = {"floor": finder.home.areas[area].floor} if area in finder.home.areas else {}
         nearest = [each for each in able if finder.home.is_in(each, floor)] or able
         if nearest[1:]:
-            raise Refusal("several")
+            raise Refusal("several", options=nearest)
         is_plain = len(able) == 1 and "name" not in request.slots
         return [Intent(CLEAN_AREA, {"area": area} | ({} if is_plain else {"name": nearest[0].id}), "vacuum")]
     if len(there) != 1:
@@ -131,7 +131,7 @@ def _for_target(request: Request, target: Target, finder: Finder) -> list[Intent
         response = "one"
     one_by_one = name == SET_TEMPERATURE and finder.is_for_all(request)
     if entities[1:] and not one_by_one and (_FOR_ONE.search(name) or response in ("one", "where")):
-        raise Refusal("several", request.words("type", "area", "floor"))
+        raise Refusal("several", request.words("type", "area", "floor"), entities)
     if entities[1:] and response == "one_yesno":
         response = "all"
 
@@ -147,7 +147,7 @@ def _for_target(request: Request, target: Target, finder: Finder) -> list[Intent
     if is_group and not one_by_one and (group := _as_group(name, target, finder.home)):
         return [intent(name, group, entities)]
     if name == GET_STATE and entities[1:]:  # each would give an answer of its own
-        raise Refusal("several", request.words("type"))
+        raise Refusal("several", request.words("type"), entities)
     return [intent(names[each.domain], {"name": each.id, **target.place}, [each]) for each in entities]
 
 
@@ -171,9 +171,6 @@ def _one_or_all(values: Sequence[str]) -> str | Sequence[str]:
 def _for_domains(request: Request, name: str, entities: Sequence[Entity], language: Language) -> Record:
     slots: Record = {}
     if "level" in request.slots:
-        before = request.text[: request.slots["level"]["start"]].lower().split()
-        if before and before[-1] in words_of(language.code)["relative"]:
-            raise Refusal("relative")
         if name == SET_TEMPERATURE and _is_a_share(request, language):
             raise Refusal("unfit", request.words("name", "type"))
         if name != SET_TEMPERATURE and request.value("level") % 1:  # "a fifth" is not 0.2%
@@ -188,7 +185,7 @@ def _is_a_share(request: Request, language: Language) -> bool:
     """As "50%", "half" and "maximum" are, and no temperature is."""
     number = read_typed(request.words("level"), "number", language)
     percent = words_of(language.code)["percent"]
-    return number != request.value("level") or any(each in request.text.lower() for each in percent)
+    return number != request.value("level") or any(each in request.all_text.lower() for each in percent)
 
 
 def _values(request: Request, language: Language) -> Record:

@@ -43,8 +43,8 @@ class Finder:
         if entity.domain not in ACTIONS[request.label].intents:
             raise Refusal("unfit", words)
         if (type_name := request.value("type")) and entity.domain != "media_player":
-            is_apart = len(words.split()) > len(f"{request.words('name')} {request.words('type')}".split())
-            if is_apart or not (entity.domain in domains_of(type_name) or self.shows(entity.names, type_name)):
+            is_of_that_type = entity.domain in domains_of(type_name) or self.shows(entity.names, type_name)
+            if request.has_its_type_apart or not is_of_that_type:
                 raise Refusal("unknown", words)
         if not self._can(request, entity):
             raise Refusal("silent")
@@ -80,13 +80,14 @@ class Finder:
         if request.room and (near := self._of_type([each for each in able if each.area == request.room], type_name)):
             return Target(near, here)
         if request.value("reach") == "here":
-            raise Refusal("none" if request.room else "room", request.words("type", "reach"))
+            words = request.words("type", "reach")
+            raise Refusal("none", words) if request.room else Refusal("room", words, lacking="area")
         found = self._within({}, able, type_name, words).entities if len(called) != 1 else called
         wanted = "paused" if ACTIONS[request.label].intents[found[0].domain] == "HassMediaUnpause" else "playing"
         for choice in (found, [each for each in found if self.home.states.get(each.id) == wanted]):
             if len(choice) == 1 or (choice and type_name == "weather"):
                 return Target(choice[:1], {}, is_named=True)
-        raise Refusal("several" if request.room else "room", words)
+        raise Refusal("several" if request.room else "room", words, found)
 
     def _within(self, place: Mapping[str, Json], able: Sequence[Entity], type_name: str, words: str) -> Target:
         if found := self._of_type([each for each in able if self.home.is_in(each, place)], type_name):

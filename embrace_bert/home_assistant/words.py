@@ -33,7 +33,9 @@ class AgentWords(TypedDict):
     closing: list[str]  # after these, an amount may be how far to close
     relative: list[str]  # before a number, these make it a change
     later: list[str]  # as in "in ten minutes"
+    in_area: str  # tells two things of one name apart
     refusals: dict[str, str]
+    questions: dict[str, str]  # for each slot that may be asked for
     invented: Invented
 
 

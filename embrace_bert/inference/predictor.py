@@ -94,24 +94,23 @@ class Predictor(ABC):
         predictions = list(self.adjusted(values, now, min_score).stream(rows))
         return predictions[-1] if single else predictions
 
-    def stream(self, rows: Iterable[Row]) -> Iterator[Prediction]:
-        """Predict for checked rows in flat memory. Their own columns pass through, but not their annotation."""
-        remaining, before = iter(rows), None
+    def stream(self, rows: Iterable[Row], before: Record | None = None) -> Iterator[Prediction]:
+        """Predict for checked rows in flat memory. Their own columns pass through, but not their annotation.
+
+        `before` is the context that the first row takes, if it `follows`.
+        """
+        remaining = iter(rows)
         while chunk := list(islice(remaining, CHUNK)):
             if any(map(follows, chunk)):  # each needs the one before
                 for row in chunk:
-                    prediction = self.after(row, before)
+                    row = in_context(row, before)
+                    prediction = self._with_own_columns(row, self.answer([row])[0])
                     before = context_of(prediction)
                     yield prediction
             else:
                 predictions = list(map(self._with_own_columns, chunk, self.answer(chunk)))
                 before = context_of(predictions[-1])
                 yield from predictions
-
-    def after(self, row: Row, before: Record | None) -> Prediction:
-        """For a checked row. If it `follows`, it takes `before`, which is the context that the row before it gave."""
-        row = in_context(row, before)
-        return self._with_own_columns(row, self.answer([row])[0])
 
     def _with_own_columns(self, row: Row, prediction: Prediction) -> Prediction:
         if prediction.get("score", 1) < (self.min_score or 0) and "label" in prediction:

@@ -10,6 +10,7 @@ from ipaddress import ip_address
 from embrace_bert.home_assistant.agent import Agent, Answer
 from embrace_bert.home_assistant.connection import Connection, Login
 from embrace_bert.home_assistant.home import Home
+from embrace_bert.home_assistant.memory import Memory
 from embrace_bert.server.service import Service
 from embrace_core.rows import Json
 
@@ -27,8 +28,8 @@ class Assist:
     async def _adopt(self, home: Home) -> None:
         await self._service.run(self._service.adopt, home.catalogue())
 
-    async def answer(self, text: str, context: Json) -> Answer:
-        return await self._service.run(self._agent.answer, text, context, await self._connection.current())
+    async def answer(self, text: str, context: Json, memory: Memory | None) -> Answer:
+        return await self._service.run(self._agent.answer, text, context, await self._connection.current(), memory)
 
     @asynccontextmanager
     async def running(self, wyoming: socket.socket) -> AsyncIterator[None]:

@@ -6,3 +6,6 @@ LONGEST_TO_MISHEAR = 500  # characters
 SECONDS_TO_SEND = 10  # for the headers, and again for the body
 SECONDS_IDLE = 60  # of a Wyoming connection
 SECONDS_TO_FINISH = 60  # after SIGTERM
+MOST_CONVERSATIONS = 1000  # over Wyoming
+SECONDS_BETWEEN_TURNS = 120
+LONGEST_CONVERSATION_ID, LARGEST_CONVERSATION = 200, 20_000  # characters

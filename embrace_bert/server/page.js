@@ -1,6 +1,7 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 let latest = 0;
+let before = null; // the last answer, if the next sentence may lean on it
 
 // Strings become text nodes, so no text, label or name is ever read as HTML.
 function element(tag, className, ...children) {
@@ -10,10 +11,10 @@ function element(tag, className, ...children) {
   return made;
 }
 
-async function post(path, text) {
+async function post(path, fields) {
   const token = byId("token").value;
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify({ text }) });
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(fields) });
   if (response.status === 401) {
     byId("locked").hidden = false;
     byId("token").focus();
@@ -72,16 +73,39 @@ function mishearings(rows) {
   return [element("h2", "", `The answer holds for ${held} of ${rows.length} imitated transcripts`), element("ul", "", ...items)];
 }
 
+function question(answer) {
+  return answer.question ? [element("h2", "", "It asks back"), element("p", "question", answer.question.text)] : [];
+}
+
+function remember(answer) {
+  before = answer?.context?.embrace_bert ? answer : null;
+  byId("again").hidden = !before;
+  byId("prompt").textContent = before?.question ? `Answer: ${before.question.text}` : "What did the recogniser hear?";
+}
+
+byId("again").addEventListener("click", () => {
+  latest++;
+  remember(null);
+  byId("answer").replaceChildren(element("p", "faint", "The next sentence is read by itself."));
+  byId("text").select();
+});
+
 byId("ask").addEventListener("submit", async (event) => {
   event.preventDefault();
   const text = byId("text").value, mine = ++latest;
-  let shown;
+  const mishears = event.submitter?.id === "mishear", earlier = mishears ? null : before;
+  let answer = before, blocks;
   try {
-    const answer = await post("predict", text);
-    shown = [element("h2", "", "Heard"), sentence(answer), element("h2", "", "Commands"), ...actions(answer)];
-    if (event.submitter?.id === "mishear") shown.push(...mishearings((await post("page/mishear", text)).rows));
+    answer = await post("predict", { text, context: earlier?.context });
+    const after = earlier ? [element("p", "faint", `After “${earlier.text}”`)] : [];
+    blocks = [element("h2", "", "Heard"), ...after, sentence(answer)];
+    blocks.push(element("h2", "", "Commands"), ...actions(answer), ...question(answer));
+    if (mishears) blocks.push(...mishearings((await post("page/mishear", { text })).rows));
   } catch (error) {
-    shown = [element("p", "warn", error instanceof TypeError ? "The server did not answer." : error.message)];
+    blocks = [element("p", "warn", error instanceof TypeError ? "The server did not answer." : error.message)];
   }
-  if (mine === latest) byId("answer").replaceChildren(...shown);
+  if (mine !== latest) return;
+  byId("answer").replaceChildren(...blocks);
+  remember(answer);
+  if (before?.question) byId("text").select();
 });

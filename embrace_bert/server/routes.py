@@ -24,7 +24,9 @@ class Question(BaseModel):
 
     text: str | None = Field(None, description="One transcript.")
     nbest: list[str] | None = Field(None, description="The recogniser's hypotheses for it, best first.")
-    context: dict[str, Any] | None = Field(None, description='For it, as in `{"near": {"area": "kitchen"}}`.')
+    context: dict[str, Any] | None = Field(
+        None, description='The last answer\'s, or your own, as in `{"near": {"area": "kitchen"}, "asked": "time"}`.'
+    )
     rows: list[Any] | None = Field(
         None, description="Many texts, or objects with `text` and perhaps `nbest` and `context`."
     )

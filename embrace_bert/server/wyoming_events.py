@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from wyoming.error import Error
 from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.handle import Handled
 from wyoming.info import Attribution, Info, IntentModel, IntentProgram
 from wyoming.intent import Entity, Intent, IntentsStart, IntentsStop, NotRecognized
 from wyoming.ping import Pong
@@ -13,8 +14,9 @@ from wyoming.ping import Pong
 from embrace_bert import __version__
 from embrace_bert.home_assistant.agent import Answer
 from embrace_bert.server import limits
+from embrace_bert.server.conversations import Conversations, id_in
 from embrace_bert.server.service import Service
-from embrace_bert.understanding.prediction import Prediction
+from embrace_bert.understanding.prediction import Prediction, question_of
 from embrace_core.errors import UserError
 from embrace_core.rows import Json, Record
 
@@ -44,6 +46,13 @@ def _declined(why: Json, context: Json, spoken: str | None = None) -> list[Event
     return [declined]
 
 
+def _asked(question: str, why: Json, context: Json) -> list[Event]:
+    """Of all the events, only this one makes Home Assistant listen again."""
+    asked = Handled(question, context, continue_conversation=True).event()
+    asked.data["why"] = why
+    return [asked]
+
+
 def _as_the_agents(answer: Answer, context: Json) -> list[Event]:
     intents = [
         Intent(name, [Entity(*slot) for slot in slots.items()], text, context).event()
@@ -68,6 +77,7 @@ class WyomingServer:
     def __init__(self, service: Service, name: str, assist: "Assist | None") -> None:
         self._service, self._name, self._assist = service, name, assist
         self._answering: set[asyncio.Task[None]] = set()
+        self._conversations = Conversations()
 
     def _info(self) -> Event:
         language = self._service.predictor.language
@@ -87,11 +97,23 @@ class WyomingServer:
         if not isinstance(text, str):
             return [Error('"text" must be a string.').event()]
         try:
-            if self._assist:
-                return _as_the_agents(await self._assist.answer(text, context), context)
-            return _as_events((await self._service.run(self._service.predict, [text]))[0], context)
+            return await self._turn(text, context)
         except UserError:
             return [NotRecognized(context=context).event()]
+
+    async def _turn(self, text: str, context: Json) -> list[Event]:
+        """A question is asked only if its answer could be understood."""
+        key = id_in(context)
+        before = self._conversations.take(key)
+        if self._assist:
+            answer = await self._assist.answer(text, context, before)
+            if self._conversations.keep(key, answer.memory) and answer.question:
+                return _asked(answer.question, answer.why, context)
+            return _as_the_agents(answer, context)
+        (prediction,) = await self._service.run(self._service.predict, [{"text": text, "context": before or {}}])
+        if self._conversations.keep(key, prediction.get("context")) and (question := question_of(prediction)):
+            return _asked(question["text"], prediction["why"], context)
+        return _as_events(prediction, context)
 
     async def _reply(self, event: Event, writer: asyncio.StreamWriter) -> None:
         for answer in await self._answers(event):

@@ -15,7 +15,7 @@ from embrace_bert.training.splitting import hold_out
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted, unknown
 from embrace_core.languages import Language, language_of
-from embrace_core.rows import Record, Row, placed, spans_of, values_key, with_its_label
+from embrace_core.rows import Record, Row, is_a_later_turn, placed, spans_of, values_key, with_its_label
 from perturbation_aug.noise.presets import POOL_SIZE, after_pssat, resolve
 
 logger = logging.getLogger(__name__)
@@ -60,6 +60,13 @@ class Plan:
     def noise(self) -> str | None:
         """What is added on each pass. PSSAT's rows are in `generated` already."""
         return after_pssat(self.recipe.noise) or self.recipe.noise
+
+
+def _standing_alone(given: list[Row]) -> list[Row]:
+    """Else "the second one" would be learnt as the request that it once completed."""
+    if later := sum(map(is_a_later_turn, given)):
+        logger.warning("%d of the %d rows are later turns of a conversation, and are not learnt.", later, len(given))
+    return [row for row in given if not is_a_later_turn(row)]
 
 
 def _apart(given: list[Row], out_of_scope_label: str | None) -> tuple[list[Row], list[Row]]:
@@ -123,7 +130,7 @@ def make_plan(source: Source, recipe: Recipe) -> Plan:
     given = Catalogue() if recipe.values is None else read_values(recipe.values)
     source = source.filled_with(None if recipe.values is None else given, recipe.seed, keeps_unfit=True)
     recipe = replace(recipe, out_of_scope_label=recipe.out_of_scope_label or source.out_of_scope_label())
-    rows, out_of_scope = _apart(list(source), recipe.out_of_scope_label)
+    rows, out_of_scope = _apart(_standing_alone(list(source)), recipe.out_of_scope_label)
     _check_task(rows, recipe)
     offered = source.values(rows)
     rows, classes = by_sense(with_names_of_any_kind(rows, offered | given, Random(recipe.seed)))

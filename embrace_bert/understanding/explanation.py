@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks import Check, Checked
 from embrace_bert.understanding.checks.objection import quote
+from embrace_bert.understanding.conversation.completing import Outcome
+from embrace_bert.understanding.conversation.context import Context, Draft
 from embrace_bert.understanding.decision import Act, Decision, decide_part
 from embrace_bert.understanding.interpreter import Interpretation
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.prediction import described
 from embrace_bert.understanding.scoring import Score
-from embrace_bert.understanding.slots import FreeSlot, ResolvedSlot
+from embrace_bert.understanding.slots import FoundSlot, FreeSlot, ResolvedSlot
 from embrace_bert.understanding.weights import CONFIDENCE, LEFT_OUT, SCOPE, UNEXPLAINED, VALUE
 from embrace_core.roles import REQUEST
 
@@ -51,7 +53,26 @@ def explain(found: Interpretation, checks: Sequence[Check], threshold: float) ->
         if found.parts.ways:
             details.append(_outcome(decide_part(weighed, threshold)))
         lines += block(part, details)
-    return [*lines, f"   => {_outcome(found.decision(threshold))}"]
+    outcome = found.outcome(threshold)
+    if context := list(_context(found.turn.context, outcome, found.turn.request.text)):
+        lines += ["6. Conversation", *(f"   {line}" for line in context)]
+    return [*lines, f"   => {_outcome(outcome.decision)}"]
+
+
+def _context(context: Context, outcome: Outcome, text: str) -> Iterator[str]:
+    def drafted(draft: Draft) -> str:
+        return " ".join([draft.label or "", *(f"{name}={value}" for name, value in draft.slots)]).strip()
+
+    if context.waiting or context.label:
+        yield f"under way: {drafted(context.waiting.draft) if context.waiting else context.label}"
+    if context.asked or context.waiting:
+        yield f"asked for: {', '.join(context.asked) or 'a yes or a no'}"
+    if context.last:
+        yield f"before: {'; '.join(map(drafted, context.last))}"
+    for slot in outcome.said or ():
+        yield f"read as {slot.name} {quote(text, slot.place)}: {_meaning(slot)}"
+    if outcome.waiting:
+        yield f"ask: {outcome.waiting.question['text']}"
 
 
 def _name(part: Part) -> str:
@@ -79,16 +100,17 @@ def _candidates(request: Candidates) -> Iterator[str]:
     if not request.slots:
         yield "no slots"
     for slot in request.slots:
-        if isinstance(slot, FreeSlot):
-            meaning = "free text"
-        else:
-            others = ", ".join(f"{each['resolved']} {each['score']:.2f}" for each in slot.alternatives)
-            if isinstance(slot, ResolvedSlot):
-                meaning = f"{slot.value} {slot.score:.2f}" + (f", ahead of {others}" if others else "")
-            else:
-                meaning = f"a tie of {others}" if others else "ruled out" if slot.ruled_out else "unresolved"
         again = "" if slot in request.kept_slots else " (said before)"
-        yield f"{slot.name} {quote(request.text, slot.place)}: {meaning}{again}"
+        yield f"{slot.name} {quote(request.text, slot.place)}: {_meaning(slot)}{again}"
+
+
+def _meaning(slot: FoundSlot) -> str:
+    if isinstance(slot, FreeSlot):
+        return "free text"
+    others = ", ".join(f"{each['resolved']} {each['score']:.2f}" for each in slot.alternatives)
+    if isinstance(slot, ResolvedSlot):
+        return f"{slot.value} {slot.score:.2f}" + (f", ahead of {others}" if others else "")
+    return f"a tie of {others}" if others else "ruled out" if slot.ruled_out else "unresolved"
 
 
 def _checks(checked: Checked, checks: Sequence[Check]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from embrace_bert.cli.printing import meaning
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError
-from embrace_core.rows import Json, Row
+from embrace_core.rows import Json, Row, as_following, context_of
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -38,6 +38,9 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument(
         "--context", metavar="JSON", help='for rows that have none, as in {"near": {"area": "kitchen"}}'
     )
+    command.add_argument(
+        "--conversation", action="store_true", help="each text follows the one before; --context is for the first"
+    )
     add_reading(command)
     add_values(command, now=True)
     return command
@@ -51,6 +54,7 @@ def run(
     explain: bool = False,
     values: str | None = None,
     context: str | None = None,
+    conversation: bool = False,
     **settings: Json,
 ) -> None:
     from embrace_bert.cli.pipes import arriving_rows
@@ -72,13 +76,19 @@ def run(
     predictor = load(model, values=values).adjusted(**settings)
     if explain:
         predictor = predictor.with_explanation()
+    before = given if conversation else None
     for group in groups:
-        heard = (row if given is None or row.get("context") else row | {"context": given} for row in group)
-        for prediction in predictor.stream(heard):
+        heard = (as_following(row) if conversation else _with_default(row, given) for row in group)
+        for prediction in predictor.stream(heard, before):
+            before = context_of(prediction)
             print(json.dumps(prediction, default=str) if as_json else as_line(prediction))
             if explain and not as_json:
                 print(*(f"  {_one_line(line)}" for line in prediction["explanation"]), "", sep="\n")
         sys.stdout.flush()
+
+
+def _with_default(row: Row, context: Json) -> Row:
+    return row if context is None or row.get("context") else row | {"context": context}
 
 
 def as_line(row: Prediction) -> str:

@@ -71,7 +71,7 @@ def run(
     values: str | None = None,
     home_assistant: str | None = None,
 ) -> None:
-    for module in ("fastapi", "uvicorn", "wyoming"):
+    for module in ("cachetools", "fastapi", "uvicorn", "wyoming"):
         import_extra(module, "serve")
     from embrace_bert.inference.loading import load
     from embrace_bert.server.listening import bound, is_loopback, serve

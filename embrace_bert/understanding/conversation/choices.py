@@ -32,6 +32,8 @@ def chosen(answer: Answer, among: Sequence[str]) -> FoundSlot | None:
     others = [each.text for each in answer.request.reading.tagged[1:]] if not named else []
     heard = [said[at], *(each[place.start : place.end] for each in others for place in answer.cores(each)[-1:])]
     found = options.look_up(tuple((words, 1 / len(heard)) for words in heard), (), AMONG_OPTIONS)
+    if not named and len(found.tied) >= min(len(entries), MOST_ALTERNATIVES):
+        return None  # as near to one as to any other
     own = {entry.id: entry for entry in entries}
     found = found._replace(entry=found.entry and own[found.entry.id], tied=tuple(own[each.id] for each in found.tied))
     return found.as_slot(name, text, cores[at], 0.0) if found.entry or found.tied else None

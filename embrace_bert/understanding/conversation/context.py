@@ -70,6 +70,10 @@ class Context(NamedTuple):
         own = {key: each for key, each in given.items() if key == "near" or key not in CONTEXT_KEYS}
         return cls(near_of(row), asked, label, waiting, _drafts(ours.get("last")), own)
 
+    @classmethod
+    def written(cls, context: Json) -> "Context":
+        return cls.of({"text": "", "context": context})
+
     def next(self, waiting: Waiting | None = None, last: tuple[Draft, ...] = ()) -> Record:
         """As it is written for the turn after this one."""
         written, ours = dict(self.own), dict[str, Json]()
