@@ -1,6 +1,7 @@
 """A model that goes by keywords, behind the real predictor, so that each rule of the decision is seen alone."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,7 +31,7 @@ VALUES = {
 TAGGED = {
     "device": r"(lamp|fan)( zeta)?|salt and pepper light|zyxel|(left |right )?blind|(no )?gizmo",
     "room": "kitchen|attic",
-    "wait": "(ten|five) minutes|a while",
+    "wait": "(ten|five) minutes|a while|the 3rd of May",
     "title": r"(?<=play ).+?(?= and |$)|(?<= and )jazz",
 }
 # Any other word belongs to the request.
@@ -84,18 +85,24 @@ def reading(text):
     return Reading(guess, (best,), (tagged(text, slots, list(TAGGED)),), scope, several, roles(text))
 
 
+def with_hypotheses(first, others):
+    return replace(first, tagged=(*first.tagged, *(reading(text).tagged[0] for text in others)))
+
+
 class KeywordReader:
     def __init__(self):
         self.batches = []
 
     def __call__(self, rows, **settings):
         self.batches.append([row["text"] for row in rows])
-        return [reading(row["text"]) for row in rows]
+        return [with_hypotheses(reading(row["text"]), row.get("nbest", [])[1:]) for row in rows]
 
 
-def keyword_model(intents=INTENTS, values=VALUES, **knowledge):
+def keyword_model(intents=INTENTS, values=VALUES, language="en", **knowledge):
     config = {"model_type": "embrace-bert", "id2label": dict(enumerate(INTENTS)), "slot_names": list(TAGGED)}
-    return CheckpointPredictor(KeywordReader(), config, Knowledge("en", Catalogue.parse(values), intents, **knowledge))
+    return CheckpointPredictor(
+        KeywordReader(), config, Knowledge(language, Catalogue.parse(values), intents, **knowledge)
+    )
 
 
 def understand(text, **settings):

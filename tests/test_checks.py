@@ -46,6 +46,7 @@ OBJECTIONS = {
         ("timer for a while", "unresolved", "a while", "the type duration"),
         ("turn on the lamp and turn off the gizmo", "unresolved", "gizmo", '"gizmo"'),
     ],
+    "no_year": [("timer for the 3rd of May", "unresolved", "the 3rd of May", "lacks its year")],
     "missing_slot": [
         ("turn on the attic", "unresolved", "turn on the attic", '"device", which on needs'),
         ("timer for the lamp", "unresolved", "timer for the lamp", '"wait", which timer needs'),
@@ -71,6 +72,7 @@ DOUBTS = {
 }
 SETTINGS = {
     "ruled_out": {"values": {"device": {"a": {"names": ["lamp"], "room": "kitchen"}}}},
+    "no_year": {"values": {"wait": "past_date"}},
     VALUE: {"values": {"device": ["limb"]}, "min_score": 0.98},
     LEFT_OUT: {"min_score": 0.9},
 }
@@ -90,7 +92,9 @@ def test_every_check_has_a_file_a_case_here_and_a_line_in_the_docs():
 )
 def test_a_decline_names_its_check_and_its_words(name, case):
     text, declined, words, message = case
-    found = understand(text, **SETTINGS.get(name, {}))
+    found = keyword_model(slots_with_years=["wait"] if name == "no_year" else []).predict(
+        text, **SETTINGS.get(name, {})
+    )
     why = found["why"]
     assert (found["commands"], found["declined"], why["check"]) == ([], declined, name)
     assert text[why["start"] : why["end"]] == words and message in why["message"]

@@ -32,7 +32,7 @@ NOT_RUN = (
     "embrace-bert serve",
     "embrace-bert train home-assistant",
     "embrace-bert export agent",
-    "python examples/serve.py",
+    "python examples/",
     "python -m ",
     ".venv",
     "accelerate launch --multi_gpu",

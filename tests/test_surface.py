@@ -20,7 +20,7 @@ FLAGS = {
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
     "--values --device --language --out-of-scope-label --custom-sentences",
-    "predict": f"{READING} --input --json --explain --min-score --values --now --context",
+    "predict": f"{READING} --input --json --explain --min-score --values --now --context --conversation",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values "
     "--now --min-score --mistakes --fail-over",
     "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder "

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.home_assistant.request import Request, whole_words
+from embrace_bert.understanding.conversation.choices import place_in
 from embrace_bert.understanding.conversation.context import Context, Waiting
 from embrace_bert.understanding.prediction import Prediction, as_text
 from embrace_core.languages import Language
-from embrace_core.languages.conversation_words import conversation_words
 from embrace_core.rows import Command, Record, Span, is_fixed
-from embrace_core.typed import read_typed
 
 _THINGS = ("name", "area", "room", "floor")
 
@@ -61,5 +60,4 @@ class Memory(NamedTuple):
         if entity is None or self.waiting is None or entity.id not in self.waiting.among:
             return None
         rooms = [each.casefold() for each in home.names_of("area", entity.area or "")]
-        is_a_place = words in conversation_words(language.code).last or read_typed(words, "ordinal", language)
-        return entity.names[0] if is_a_place or words in rooms else None
+        return entity.names[0] if place_in(words, language) or words in rooms else None

@@ -7,6 +7,7 @@ from embrace_bert.understanding.candidates.narrowing import names_of
 from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES, Directory, Hearing, Resolution
 from embrace_bert.understanding.conversation.answers import Answer
 from embrace_bert.understanding.slots import FoundSlot, Place
+from embrace_core.languages import Language
 from embrace_core.languages.conversation_words import conversation_words
 from embrace_core.slot_values import Entry, Listed
 from embrace_core.typed import read_typed
@@ -32,8 +33,8 @@ def chosen(answer: Answer, among: Sequence[str]) -> FoundSlot | None:
     others = [each.text for each in answer.request.reading.tagged[1:]] if not named else []
     heard = [said[at], *(each[place.start : place.end] for each in others for place in answer.cores(each)[-1:])]
     found = options.look_up(tuple((words, 1 / len(heard)) for words in heard), (), AMONG_OPTIONS)
-    if not named and len(found.tied) >= min(len(entries), MOST_ALTERNATIVES):
-        return None  # as near to one as to any other
+    if not all(said[at].lower() in " ".join(each.names).lower() for each in found.tied):
+        return None  # a faint likeness to several says nothing
     own = {entry.id: entry for entry in entries}
     found = found._replace(entry=found.entry and own[found.entry.id], tied=tuple(own[each.id] for each in found.tied))
     return found.as_slot(name, text, cores[at], 0.0) if found.entry or found.tied else None
@@ -49,11 +50,18 @@ def _with_their_attributes(entries: Sequence[Entry], answer: Answer) -> Director
     return Directory(Listed(tuple(renamed)), resolver.language)
 
 
+def place_in(words: str, language: Language) -> int | None:
+    """Counted from 1, and -1 for the last."""
+    if words.lower() in conversation_words(language.code).last:
+        return -1
+    place = read_typed(words, "ordinal", language) if language.has_words else None
+    return place if isinstance(place, int) and place > 0 else None
+
+
 def _by_place(core: Place, entries: Sequence[Entry], answer: Answer) -> Resolution | None:
     """Only among options that were read out."""
-    words, language = answer.request.text[core.start : core.end], answer.request.language
-    is_last = words.lower() in conversation_words(language.code).last
-    place = len(entries) if is_last else read_typed(words, "ordinal", language) if language.has_words else None
-    if not isinstance(place, int) or not 0 < place <= len(entries) < MOST_ALTERNATIVES:
+    place = place_in(answer.request.text[core.start : core.end], answer.request.language)
+    if place is None or not place <= len(entries) < MOST_ALTERNATIVES:
         return None
+    place = len(entries) if place < 0 else place
     return Resolution(entries[place - 1].value, 0, 1.0, entry=entries[place - 1])

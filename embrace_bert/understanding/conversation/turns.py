@@ -7,11 +7,11 @@ from functools import cached_property
 from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks.objection import Objection
 from embrace_bert.understanding.conversation.answers import Answer
-from embrace_bert.understanding.conversation.choices import chosen
+from embrace_bert.understanding.conversation.choices import chosen, place_in
 from embrace_bert.understanding.conversation.completing import Attempt, Outcome
 from embrace_bert.understanding.conversation.context import Context, Draft, Waiting
 from embrace_bert.understanding.conversation.follow_ups import repeated_with_a_value
-from embrace_bert.understanding.conversation.replies import correction_in, reply_in
+from embrace_bert.understanding.conversation.replies import Reply, correction_in, reply_in
 from embrace_bert.understanding.decision import Act, Decision, Decline, declined_for
 from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot
 
@@ -29,8 +29,8 @@ class Turn:
     def outcome(self, alone: Decision, opened: Callable[[Decline], Outcome], threshold: float) -> Outcome:
         """`alone` is what the utterance would be with no turn before it, and `opened` asks about its decline."""
         waiting, last = self.context.waiting, self.context.last
-        if waiting and (reply := reply_in(self.request.text, self.request.language)):
-            return self._after_a_reply(waiting, reply, threshold)
+        if waiting and self._reply:
+            return self._after_a_reply(waiting, self._reply, threshold)
         if said := self._said(alone):
             return self._attempt(said).outcome(threshold)
         may_follow = last and not self._is_own_answer(alone)
@@ -44,6 +44,14 @@ class Turn:
         found = opened(alone)
         is_passed_over = waiting and found.waiting is None and isinstance(found.decision, Decline)
         return self._again(waiting, alone) if waiting and is_passed_over else found
+
+    @cached_property
+    def _reply(self) -> Reply | None:
+        """After "The left blind or the right blind?", "right" is no yes."""
+        reply, waiting = reply_in(self.request.text, self.request.language), self.context.waiting
+        choice = chosen(self._answer, waiting.among) if reply == "yes" and waiting and self._answer else None
+        names = " ".join(choice.entry.names) if isinstance(choice, ResolvedSlot) and choice.entry else ""
+        return None if choice and choice.words.lower() in names.lower().split() else reply
 
     @cached_property
     def _asked(self) -> Sequence[str]:
@@ -90,9 +98,12 @@ class Turn:
     def _said(self, alone: Decision) -> Sequence[FoundSlot]:
         """The slots of an answer. A new request wins, unless it is nothing but a value."""
         answer, waiting = self._answer, self.context.waiting
-        if answer is None or reply_in(self.request.text, self.request.language):
+        if answer is None or self._reply:
             return ()
         choice = chosen(answer, waiting.among) if waiting and waiting.among else None
+        words = (self.request.text[slice(*core)] for core in answer.cores(self.request.text)[-1:])
+        if waiting and waiting.among and not choice and any(place_in(each, self.request.language) for each in words):
+            return ()  # there is no such option, and "the sixth" is no name
         if isinstance(alone, Act) and not self._is_own_answer(alone) and not answer.tagged:
             is_a_value = isinstance(choice, ResolvedSlot) and choice.score >= alone.commands[0]["score"]
             return [choice] if choice and is_a_value and not alone.commands[0]["slots"] else ()
@@ -132,7 +143,7 @@ class Turn:
         attempt = replace(self._attempt(request.kept_slots), request=request)
         return attempt.outcome(threshold, request.kept_slots)._replace(said=None)
 
-    def _after_a_reply(self, waiting: Waiting, reply: str, threshold: float) -> Outcome:
+    def _after_a_reply(self, waiting: Waiting, reply: Reply, threshold: float) -> Outcome:
         attempt = self._attempt(())
         if reply == "yes" and not waiting.asked:
             return attempt.outcome(threshold)
