@@ -29,6 +29,7 @@ from embrace_bert.server.rasa import parse_result
 from embrace_bert.server.wyoming_events import _as_events
 
 MOTHER = {"person": {"mother": ["mom"]}}
+TWO_MOMS = {"a": {"names": ["mom"], "at": HOSTILE}, "b": {"names": ["mom"], "at": "work"}}
 # Slow clients get one second, so that the tests need not wait.
 HASTY = "import sys; from embrace_bert.server import limits; limits.SECONDS_TO_SEND = 1"
 SLOW = (
@@ -331,6 +332,13 @@ def test_the_page_in_a_browser(exported, tmp_path):
         for key in ("Tab", "Tab", "Enter"):
             page.keyboard.press(key)
         expect(page.locator("li").first).to_contain_text(re.compile("Holds|Changes"), timeout=60_000)
+        requests.put(f"{server.url}/values", json={"person": TWO_MOMS}, timeout=9)
+        for text, shown in (("Call mom.", f"mom ({HOSTILE}) or mom (work)?"), ("the second one", 'person="b"')):
+            page.fill("#text", text)
+            page.keyboard.press("Enter")
+            expect(page.locator("#answer")).to_contain_text(shown, timeout=30_000)
+        page.click("#again")
+        expect(page.locator("#again")).to_be_hidden()
         page.fill("#text", f"Don't call 😀 {HOSTILE}")
         page.keyboard.press("Enter")
         expect(page.locator("#answer")).to_contain_text(

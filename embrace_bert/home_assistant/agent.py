@@ -90,9 +90,7 @@ class Agent:
         made = [Spoken(each.name, *with_response(each, request, home, self.kept.responses)) for request, each in found]
         texts = [each.text for each in made]  # three lamps get one answer
         spoken = [each._replace(text="") if each.text in texts[:at] else each for at, each in enumerate(made)]
-        # After "Which lights are on?", the model does not know what "them" would be.
-        is_open = any(each.label == GET_STATE and "name" not in each.slots and not each.place for each, _ in own)
-        return Answer(spoken, memory=memory if own and not is_open else None)
+        return Answer(spoken, memory=memory.about(own, home))
 
     def _in_turn(self, text: str, room: str | None, home: Home, memory: Memory) -> tuple[Prediction, Memory]:
         """The earlier turns count only where they change what is understood."""

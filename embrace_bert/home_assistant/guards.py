@@ -127,7 +127,7 @@ class Guard:
         """The words that only sound like the name that they were taken for."""
         found, home, language = [], self.finder.home, self.finder.language
         for slot in ("name", "area", "room", "floor"):
-            if words := request.words(slot):
+            if (words := request.words(slot)) and request.value(slot):
                 said = [letters_of(word, language) for word in words.split()]
                 names = [letters_of(each, language) for each in home.names_of(slot, request.value(slot))]
                 if not any(all(word in name for word in said) or name in "".join(said) for name in names):

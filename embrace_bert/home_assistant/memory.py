@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from embrace_bert.home_assistant.actions import ACTIONS, GET_STATE
 from embrace_bert.home_assistant.home import Home
+from embrace_bert.home_assistant.intents import Intent
 from embrace_bert.home_assistant.request import Request, whole_words
 from embrace_bert.understanding.conversation.choices import place_in
 from embrace_bert.understanding.conversation.context import Context, Waiting
@@ -40,6 +42,26 @@ class Memory(NamedTuple):
             if not is_fixed(slot) and not (doubted and doubted.doubted == slot["name"])  # a yes is to the right name
         }
         return Memory(prediction.get("context") or {}, (*self.texts, text), {**self.words, **said})
+
+    def about(self, found: Sequence[tuple[Request, Intent]], home: Home) -> "Memory | None":
+        """Where "the kitchen light" or "the music" came to one entity, "it" is that one.
+
+        None after "Which lights are on?", as only Home Assistant knows what "them" would be; and after a timer, as
+        "make it five minutes" would start another.
+        """
+        last, drafts = Context.written(self.context).last, []
+        requests = list({id(request): request for request, _ in found}.values())
+        if not requests or len(requests) != len(last) or any(each.label not in ACTIONS for each in requests):
+            return None
+        for draft, request in zip(last, requests, strict=True):
+            first, *others = (intent.slots.get("name") for each, intent in found if each is request)
+            if first in home.entities and not others:
+                kept = draft.without("name", "area", "floor", "every", "reach")
+                draft = kept._replace(slots=(("name", first), *kept.slots))
+            elif request.label == GET_STATE and not request.place:
+                return None
+            drafts.append(draft)
+        return self._replace(context=Context().next(last=tuple(drafts)))
 
     def request(self, command: Command, room: str | None, home: Home) -> Request:
         """Of the latest turn. A slot that was said elsewhere gets those words, or else its thing's name."""

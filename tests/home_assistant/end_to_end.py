@@ -67,11 +67,12 @@ class HomeAssistant:
     def states(self):
         return {each["entity_id"]: each["state"] for each in self.ask("get_states")}
 
-    def say(self, text):
+    def say(self, text, **fields):
         """What it answers the satellite in the study, and the states that changed."""
         before = self.states()
-        given = {"text": text, "agent_id": "conversation.embrace_bert", "device_id": self.keys["satellite"]}
-        speech = self.ask("conversation/process", **given)["response"]["speech"]
+        given = {"text": text, "agent_id": "conversation.embrace_bert"}
+        self.result = self.ask("conversation/process", **given, **fields or {"device_id": self.keys["satellite"]})
+        speech = self.result["response"]["speech"]
         changed = {key: state for key, state in self.states().items() - before.items() if "conversation" not in key}
         return speech.get("plain", {}).get("speech"), changed
 
@@ -133,6 +134,23 @@ def test_an_area_switches_its_lights_and_not_its_lock(home):
 def test_the_satellites_room(home):
     assert home.say("Turn on the lights.")[1] == {"light.anglepoise": "on"}
     assert home.say("Turn off the lights.")[1] == {"light.anglepoise": "off"}
+
+
+def test_it_asks_which_light_and_listens_again(home):
+    assert home.say("Turn on the light.", conversation_id=None) == ("Anglepoise, Counter strip, Lantern or Pendant?", {})
+    assert home.result["continue_conversation"]
+    same = {"conversation_id": home.result["conversation_id"]}
+    assert home.say("The entry one.", conversation_id="another")[1] == {}
+    assert home.say("The entry one.", **same)[1] == {"light.lantern": "on"}
+    assert not home.result["continue_conversation"]
+    assert home.say("Turn it off.", **same)[1] == {"light.lantern": "off"}
+
+
+def test_the_kitchen_one(home):
+    home.say("Turn off the kitchen lights.")
+    home.say("Turn on the light.", conversation_id="kitchen")
+    assert home.say("The kitchen one.", conversation_id="kitchen")[1].keys() == {"light.pendant", "light.counter_strip"}
+    home.say("Turn them off.", conversation_id="kitchen")
 
 
 def test_a_timer(home):

@@ -107,7 +107,8 @@ class Attempt:
             needs_year = self.request.lacks_year(slot)
             message = f"{words} lacks its year." if needs_year else f'{words} is no value of "{slot.name}".'
             waiting = Waiting(rest.draft, questions.for_slot(slot.name, self.resolver, needs_year), (slot.name,))
-            check = "no_year" if needs_year else "unknown_value"
+            is_ruled_out = isinstance(slot, UnresolvedSlot) and slot.ruled_out
+            check = "no_year" if needs_year else "ruled_out" if is_ruled_out else "unknown_value"
             found = rest._waiting(check, Objection("unresolved", slot.place, message), waiting, others)
         return found._replace(said=self.said)
 
