@@ -1,9 +1,11 @@
 """Questions, their answers and follow-ups, behind a model that goes by keywords."""
 
 import json
+import runpy
 from dataclasses import replace
 
 import pytest
+import yaml
 from conftest import ROOT, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +15,7 @@ from dataset_scripts.sources import Source
 from embrace_bert import evaluate
 from embrace_bert.training.plan import make_plan
 from embrace_bert.training.recipe import Recipe
+from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.prediction import described
 from embrace_core.languages.conversation_words import conversation_words
 
@@ -117,6 +120,13 @@ def test_a_later_turn_completes_the_command(turns, commands):
 )
 def test_what_does_not_answer_does_nothing(turns):
     assert done(*turns) == ""
+
+
+def test_what_may_be_a_wordy_answer_does_not_change_the_intent_unasked():
+    intents = INTENTS | {"on": replace(INTENTS["on"], deciding_words=[])}
+    turns = ("turn it off", "turn to the lamp then")  # which the model takes for "on"
+    assert talk(*turns, intents=intents)["question"] == {"text": "Did you mean on, lamp?"}
+    assert done(*turns, "yes", intents=intents) == "on device=lamp"
 
 
 def test_a_pronoun_takes_only_a_kind_that_the_intent_accepts():
@@ -239,6 +249,22 @@ def test_the_lines_are_one_conversation(cli, monkeypatch):
     shown = cli("predict", "m", "twelve minutes", "--conversation", "--context", first, "--explain").out
     assert 'read as wait "twelve minutes": 720' in shown
     assert '"asked"' in cli("predict", "m", "hi", "--context", '{"asked": 3}', status=2).err
+
+
+def test_the_telephone_line_books_after_a_tie_and_a_correction(monkeypatch):
+    visit = IntentFacts(dict.fromkeys(("patient", "day", "time"), 1))
+    intents = {"book": visit, "cancel": visit, "agree": IntentFacts({}), "disagree": IntentFacts({})}
+    monkeypatch.setattr("keywords.INTENTS", intents)
+    monkeypatch.setattr("keywords.TAGGED", {"patient": "Karen", "day": "Thursday|Friday", "time": "noon"})
+    values = yaml.safe_load((ROOT / "examples" / "phone_line_values.yaml").read_text())
+    model = keyword_model(intents, values).adjusted(now="2026-12-29")
+    monkeypatch.setattr("embrace_bert.load", lambda name: model, raising=False)
+    call = runpy.run_path(str(ROOT / "examples" / "phone_line.py"))["call"]("model")
+    said = [
+        call.send(text) for text in (None, "book Karen", "P A T E L", "Thursday", "half two", "No, Friday.", "agree")
+    ]
+    assert said[1] == "Karen Lewis or Karen Patel?"
+    assert said[-1] == "Done: book {'patient': 'Karen Patel', 'day': '2027-01-01', 'time': '14:30'}"
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("embrace_core/languages/*/typed.toml")), ids=lambda p: p.parent.name)

@@ -137,7 +137,10 @@ def test_the_satellites_room(home):
 
 
 def test_it_asks_which_light_and_listens_again(home):
-    assert home.say("Turn on the light.", conversation_id=None) == ("Anglepoise, Counter strip, Lantern or Pendant?", {})
+    assert home.say("Turn on the light.", conversation_id=None) == (
+        "Anglepoise, Counter strip, Lantern or Pendant?",
+        {},
+    )
     assert home.result["continue_conversation"]
     same = {"conversation_id": home.result["conversation_id"]}
     assert home.say("The entry one.", conversation_id="another")[1] == {}

@@ -9,7 +9,7 @@ from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.checks.objection import Objection, quote
 from embrace_bert.understanding.conversation.completing import Attempt, Outcome, resolver_for
 from embrace_bert.understanding.conversation.context import Draft
-from embrace_bert.understanding.conversation.questions import as_words
+from embrace_bert.understanding.conversation.questions import as_a_request
 from embrace_bert.understanding.conversation.replies import after_all, cores_of, hesitations, opening
 from embrace_bert.understanding.decision import declined_for
 from embrace_bert.understanding.knowledge import IntentFacts
@@ -148,7 +148,7 @@ def repeated_with_a_value(
     if attempt is None or not facts:
         return None
     if wondering > continuing and not facts.is_a_question:
-        words_said = f"{as_words(attempt.draft.label or '')}, {attempt.said[0].words}"
+        words_said = as_a_request(attempt.draft.label, attempt.said)
         objection = Objection("unsure", request.everything, "This may only wonder, and not ask for it.")
         return attempt.confirming(words_said, objection, "confidence")
     return attempt.outcome(threshold)

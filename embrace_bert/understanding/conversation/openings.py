@@ -9,7 +9,7 @@ from embrace_bert.understanding.checks.objection import Objection
 from embrace_bert.understanding.conversation.completing import Attempt, Outcome
 from embrace_bert.understanding.conversation.context import Draft
 from embrace_bert.understanding.conversation.follow_ups import with_pronoun
-from embrace_bert.understanding.conversation.questions import as_words
+from embrace_bert.understanding.conversation.questions import as_a_request
 from embrace_bert.understanding.decision import Act, Decline, Weighed, decide_part
 from embrace_bert.understanding.part import Part
 from embrace_bert.understanding.parts import Way
@@ -92,9 +92,6 @@ def _unsure_intent(attempt: Attempt, weighed: Weighed, threshold: float) -> Outc
         or not request.reading.label
     ):
         return None
-    names = (
-        slot.entry.names[0] if isinstance(slot, ResolvedSlot) and slot.entry else slot.words for slot in attempt.said
-    )
-    words = ", ".join([as_words(request.reading.label), *names])
+    words = as_a_request(request.reading.label, attempt.said)
     sure = replace(attempt, draft=attempt.draft._replace(score=others))
     return sure.confirming(words, Objection("unsure", request.everything, "The intent is in doubt."), CONFIDENCE)

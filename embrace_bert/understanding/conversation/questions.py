@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.prediction import Question
+from embrace_bert.understanding.slots import FoundSlot, ResolvedSlot
 from embrace_core.languages import Language
 from embrace_core.languages.conversation_words import conversation_words
 
@@ -13,6 +14,12 @@ from embrace_core.languages.conversation_words import conversation_words
 def as_words(name: str) -> str:
     """Of a label or a slot, such as "card_arrival" or "PlayMusic"."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def as_a_request(label: str | None, slots: Sequence[FoundSlot]) -> str:
+    """As in "turn off, desk lamp"."""
+    names = (slot.entry.names[0] if isinstance(slot, ResolvedSlot) and slot.entry else slot.words for slot in slots)
+    return ", ".join(filter(None, (as_words(label or ""), *names)))
 
 
 def for_slot(slot: str, resolver: Resolver, needs_year: bool = False) -> Question:

@@ -11,9 +11,11 @@ from embrace_bert.understanding.conversation.choices import chosen, place_in
 from embrace_bert.understanding.conversation.completing import Attempt, Outcome
 from embrace_bert.understanding.conversation.context import Context, Draft, Waiting
 from embrace_bert.understanding.conversation.follow_ups import repeated_with_a_value
+from embrace_bert.understanding.conversation.questions import as_a_request
 from embrace_bert.understanding.conversation.replies import Reply, correction_in, reply_in
 from embrace_bert.understanding.decision import Act, Decision, Decline, declined_for
 from embrace_bert.understanding.slots import FoundSlot, Place, ResolvedSlot
+from embrace_bert.understanding.weights import CONFIDENCE
 
 MOST_REPEATS = 1  # of a question that got no answer
 
@@ -40,7 +42,7 @@ class Turn:
             objection = Objection("unsure", sign, "Something was corrected, and it is not clear what.")
             alone = declined_for(self.request, "unexplained", objection)
         if isinstance(alone, Act):
-            return self._as_more_of_the_same(alone, threshold) or Outcome(alone)
+            return self._as_more_of_the_same(alone, threshold) or self._as_a_change_of_mind(alone) or Outcome(alone)
         found = opened(alone)
         is_passed_over = waiting and found.waiting is None and isinstance(found.decision, Decline)
         return self._again(waiting, alone) if waiting and is_passed_over else found
@@ -142,6 +144,19 @@ class Turn:
             return None
         attempt = replace(self._attempt(request.kept_slots), request=request)
         return attempt.outcome(threshold, request.kept_slots)._replace(said=None)
+
+    def _as_a_change_of_mind(self, alone: Act) -> Outcome | None:
+        """A sentence that gives just what was asked for may be a wordy answer, and only seem another request."""
+        request, (command, *others) = self.meant, alone.commands
+        names = {slot.name for slot in request.kept_slots}
+        is_another = self.context.label not in (None, command["label"]) and not self._is_own_answer(alone)
+        if others or not is_another or not names or not names.issubset(self._asked) or request.has_deciding_word:
+            return None
+        objection = Objection("unsure", request.everything, "This may be an answer, and no new request.")
+        attempt = Attempt(request, Draft.of(command, request.sense))
+        return attempt.confirming(as_a_request(command["label"], request.kept_slots), objection, CONFIDENCE)._replace(
+            said=None
+        )
 
     def _after_a_reply(self, waiting: Waiting, reply: Reply, threshold: float) -> Outcome:
         attempt = self._attempt(())
