@@ -15,6 +15,7 @@ from dataset_scripts.sources import Source
 from embrace_bert import evaluate
 from embrace_bert.training.plan import make_plan
 from embrace_bert.training.recipe import Recipe
+from embrace_bert.understanding.checks.negation import OTHER
 from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.prediction import described
 from embrace_core.languages.conversation_words import conversation_words
@@ -75,6 +76,11 @@ def test_a_near_name_is_offered_and_taken_only_on_a_yes():
         ((TIE, "the fan"), "on device=fan"),
         ((TIE, "turn off the lamp"), "off device=lamp"),
         ((TIE, "lovely weather", "left"), "on device=left"),
+        ((TIE, "just a second", "hang on", "left"), "on device=left"),
+        ((TIE, "no, off", "the left one"), "off device=left"),
+        ((TIE, "maybe the left one", "yes"), "on device=left"),
+        (("turn on the lamp", "and the fan", "turn them off"), "off device=lamp; off device=fan"),
+        (("turn on the lamp", "and the fan", "turn it off"), "off device=fan"),
         (("timer", "um, twelve minutes please"), "timer wait=720"),
         (("timer", "ten minutes, no, five minutes"), "timer wait=300"),
         (("turn it off", "the lamp"), "off device=lamp"),
@@ -105,7 +111,15 @@ def test_a_later_turn_completes_the_command(turns, commands):
         (TIE, "never mind", "the left one"),
         (TIE, "turn off the lamp", "the left one"),
         (TIE, "lovely weather", "lovely weather", "left"),
+        (TIE, "just a second"),
+        (TIE, "I'm left"),
+        (TIE, "no, the left one is fine"),
+        (TIE, "no, the other thing", "the left one"),
         ("timer", "bananas"),
+        ("timer", "wait a minute"),
+        ("maybe turn on the lamp", "okay, wait"),
+        ("turn on the lamp", "my phone is ringing", "turn it off"),
+        ("turn on the lamp", "now the fan is fine"),
         ("maybe turn on the lamp", "no"),
         ("maybe turn on the lamp", "lovely weather", "yes"),
         ("turn on the lamp", "thanks"),
@@ -183,7 +197,20 @@ def test_an_answer_is_read_over_all_the_hypotheses():
 def test_a_date_of_birth_needs_its_year():
     settings = {"values": VALUES | {"wait": "past_date"}, "slots_with_years": ["wait"]}
     assert talk("timer", "the ninth of May", **settings)["question"]["text"] == "What is the date, with its year?"
-    assert done("timer", "the ninth of May", "ninth of May 78", **settings) == "timer wait=1978-05-09"
+    for answer in ("ninth of May 78", "nineteen seventy eight"):
+        assert done("timer", "the ninth of May", answer, **settings) == "timer wait=1978-05-09"
+
+
+def test_an_intent_for_answers_passes_its_slots_on_unless_they_are_ruled_out():
+    answers = IntentFacts({"wait": 1}, answered_slots=["wait"], negations=[OTHER])
+    settings = {"intents": INTENTS | {"play": answers}, "context": {"label": "timer", "asked": "wait"}}
+    assert done("ten minutes play", **settings) == "timer wait=600"
+    assert talk("ten minutes is not play", **settings)["why"]["message"] == '"not" may rule it out.'
+
+
+def test_a_mistyped_label_is_no_command(caplog):
+    assert done("ten minutes", context={"label": "tmer", "asked": ["wait", "wiat"]}) == "timer wait=600"
+    assert '"tmer"' in caplog.text and '"wiat"' in caplog.text
 
 
 def test_the_application_has_the_last_word_and_keeps_its_own_keys():
@@ -205,7 +232,9 @@ JSON = st.recursive(
 )
 
 
-@given(st.integers(0, 8), st.integers(0, 3), JSON, st.sampled_from(["left", "yes", "no", "turn it off", "and the fan"]))
+@given(
+    st.integers(0, 10), st.integers(0, 3), JSON, st.sampled_from(["left", "yes", "no", "turn it off", "and the fan"])
+)
 def test_a_damaged_context_never_raises(field, part, damage, text):
     waiting, last = (talk(each)["context"] for each in (TIE, "turn on the lamp"))
     waiting["embrace_bert"]["waiting"][field] = last["embrace_bert"]["last"][0][part] = damage

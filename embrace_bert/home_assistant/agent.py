@@ -95,7 +95,7 @@ class Agent:
     def _in_turn(self, text: str, room: str | None, home: Home, memory: Memory) -> tuple[Prediction, Memory]:
         """The earlier turns count only where they change what is understood."""
         alone = self._predicted(text, room)
-        if memory.context and (memory.waiting or not alone["commands"]):
+        if memory.context:
             later = self.predict({"text": text, "context": memory.context | {"near": {"area": room} if room else {}}})
             if _meaning(later) != _meaning(alone):
                 return later, memory.after(later, home, self.language)

@@ -9,7 +9,7 @@ from embrace_bert.home_assistant.words import words_of
 from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES
 from embrace_bert.understanding.conversation.context import MOST_KEPT, Context, Waiting
 from embrace_bert.understanding.conversation.questions import for_choice
-from embrace_bert.understanding.prediction import Prediction, why_of
+from embrace_bert.understanding.prediction import Prediction, Question, why_of
 from embrace_core.languages import Language
 
 _PLACES = ("area", "floor")
@@ -20,15 +20,16 @@ def question_for(prediction: Prediction, refusal: Refusal, request: Request, gua
     home, language = guard.finder.home, guard.finder.language
     context = Context.written(prediction.get("context"))
     waiting = context.waiting if not prediction["commands"] else _about_the_home(context, refusal)
-    if waiting is None or waiting.before or waiting.after or (text := _worded(waiting, home, language)) is None:
+    if waiting is None or waiting.before or waiting.after or (question := _worded(waiting, home, language)) is None:
         return None
-    if not waiting.doubted and (why := why_of(prediction)) and why["check"] in ("unknown_value", "ruled_out", "value"):
+    is_about_a_gap = (why := why_of(prediction)) is None or why["check"] in ("tie", "missing_slot")
+    if not (is_about_a_gap or waiting.doubted or waiting.repeats):
         return None  # to say that there is no such thing helps more than "Which one?"
     try:
         guard.wording(request)
     except Refusal:
         return None
-    return waiting._replace(question=waiting.question | {"text": text})
+    return waiting._replace(question=question)
 
 
 def _about_the_home(context: Context, refusal: Refusal) -> Waiting | None:
@@ -42,17 +43,18 @@ def _about_the_home(context: Context, refusal: Refusal) -> Waiting | None:
     return Waiting(draft, {"text": "?"}, ("name", *places), tuple(each.id for each in refusal.options[:MOST_KEPT]))
 
 
-def _worded(waiting: Waiting, home: Home, language: Language) -> str | None:
+def _worded(waiting: Waiting, home: Home, language: Language) -> Question | None:
     """None for a question about the intent, whose label is no word."""
     if not waiting.asked:
-        return waiting.question["text"] if waiting.doubted in ("name", *_PLACES, "room") else None
+        return waiting.question if waiting.doubted in ("name", *_PLACES, "room") else None
     slot, among = waiting.asked[0], waiting.among
     if slot in ("name", *_PLACES, "room") and 1 < len(among) < MOST_ALTERNATIVES:
         entities = [home.entities[key] for key in among if key in home.entities]
         names = _told_apart(entities, home, language) if slot == "name" else [home.name_of(slot, key) for key in among]
         is_clear = len(set(names)) == len(among)
-        return for_choice(slot, names, "", language)["text"] if is_clear else None
-    return words_of(language.code)["questions"].get(slot)
+        return for_choice(slot, names, "", language) if is_clear else None
+    wording = words_of(language.code)["questions"]
+    return {"slot": slot, "text": wording[slot]} if slot in wording else None
 
 
 def _told_apart(entities: Sequence[Entity], home: Home, language: Language) -> list[str]:

@@ -49,7 +49,8 @@ class Memory(NamedTuple):
         None after "Which lights are on?", as only Home Assistant knows what "them" would be; and after a timer, as
         "make it five minutes" would start another.
         """
-        last, drafts = Context.written(self.context).last, []
+        context, drafts = Context.written(self.context), []
+        last = context.last
         requests = list({id(request): request for request, _ in found}.values())
         if not requests or len(requests) != len(last) or any(each.label not in ACTIONS for each in requests):
             return None
@@ -61,7 +62,7 @@ class Memory(NamedTuple):
             elif request.label == GET_STATE and not request.place:
                 return None
             drafts.append(draft)
-        return self._replace(context=Context().next(last=tuple(drafts)))
+        return self._replace(context=Context().next(last=tuple(drafts), earlier=context.earlier))
 
     def request(self, command: Command, room: str | None, home: Home) -> Request:
         """Of the latest turn. A slot that was said elsewhere gets those words, or else its thing's name."""

@@ -64,7 +64,7 @@ class CheckpointPredictor(Predictor):
         """The model runs on the rows, and at most once more, on all their parts."""
         interpreter = self.interpreter
         readings = self.reader(rows, tags_hypotheses=bool(interpreter.resolver.catalogue), top_k=self._top_k)
-        contexts = list(map(Context.of, rows))
+        contexts = [self._known(Context.of(row)) for row in rows]
         parts = [interpreter.cut(reading, each.near) for reading, each in zip(readings, contexts, strict=True)]
         wanted = [[(text, context.asked) for text in each.texts] for each, context in zip(parts, contexts, strict=True)]
         distinct = list(dict.fromkeys(key for keys in wanted for key in keys))
@@ -74,6 +74,15 @@ class CheckpointPredictor(Predictor):
             interpreter.weigh(each, {key[0]: read[key] for key in keys}, context)
             for each, keys, context in zip(parts, wanted, contexts, strict=True)
         ]
+
+    def _known(self, context: Context) -> Context:
+        """A mistyped label must not come out as a command."""
+        if unknown := [name for name in context.asked if name not in self.slot_names]:
+            logger.warning("the model has no slot %s, which the context asks for.", quoted(unknown))
+        if context.label is None or context.label in self.labels or not self.labels:
+            return context
+        logger.warning("the model has no intent %s, so that label of the context is not used.", quoted([context.label]))
+        return context._replace(label=None, waiting=None)
 
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
         threshold = self.interpreter.knowledge.threshold if self.min_score is None else self.min_score

@@ -43,7 +43,7 @@ class Interpretation:
     checks: Sequence[Check]
 
     def outcome(self, threshold: float) -> Outcome:
-        ways, last = self.parts.ways, self.turn.context.last
+        ways, last = self.parts.ways, self.turn.referents
 
         def asking(decline: Decline) -> Outcome:
             return opened(decline, self.whole, ways, self.weighed, last, self.checks, threshold)
@@ -54,7 +54,8 @@ class Interpretation:
         return self.outcome(threshold).decision
 
     def prediction(self, threshold: float) -> Prediction:
-        prediction, (decision, waiting, said, senses) = self.parts.whole.reading.guess.copy(), self.outcome(threshold)
+        prediction = self.parts.whole.reading.guess.copy()
+        decision, waiting, said, senses, adds_a_thing = self.outcome(threshold)
         if "slots" in prediction:
             request = self.whole.checked.candidates if said is None else self.turn.request
             part, slots = request.part, request.slots if said is None else said
@@ -72,14 +73,13 @@ class Interpretation:
                 "commands": decision.commands,
                 "declined": None,
                 "why": None,
-                "context": context.next(last=last),
+                "context": context.next(None, last, (*context.earlier, *context.last) if adds_a_thing else ()),
             }
         prediction |= {"commands": [], "declined": decision.declined, "why": decision.why}
         if waiting:
             return prediction | {"question": deepcopy(waiting.question), "context": context.next(waiting)}
-        # After a remark, "it" is still the same thing. After any other thing was named, that is not sure.
-        is_a_remark = not prediction.get("slots") and decision.declined == "out_of_scope"
-        return prediction | {"context": context.next(last=context.last if is_a_remark else ())}
+        is_a_remark = decision.declined == "out_of_scope" and self.turn.is_a_remark
+        return prediction | {"context": context.next(None, context.last if is_a_remark else (), context.earlier)}
 
     def _sense_of(self, command: Command) -> str:
         requests = (each.checked.candidates for each in (*self.weighed.values(), self.whole))

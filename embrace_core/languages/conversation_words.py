@@ -12,14 +12,17 @@ class ConversationWords(NamedTuple):
     yes: list[str]
     no: list[str]
     never_mind: list[str]
+    hold_on: list[str]
     last: list[str]  # of some options
     # What may stand before and after an answer, and before one that replaces what was said.
     before: list[str]
     after: list[str]
     correcting: list[str]
     sorry: list[str]
-    # Before a value that repeats the last command with it, and before one that only may.
+    hedging: list[str]  # those of the above with which a name may be no answer
+    # Before a value that repeats the last command with it, one that may take another intent, and one that only may.
     continuing: list[str]
+    changing: list[str]
     wondering: list[str]
     # Patterns for a pronoun that stands for one thing, and one that may stand for several; and some for training.
     it: list[str]

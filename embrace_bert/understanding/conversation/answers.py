@@ -32,6 +32,7 @@ class Answer:
     draft: Draft
     asked: Sequence[str]
     now: datetime
+    yearless: str = ""  # a date of the turn before, whose year this may be
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -113,8 +114,16 @@ class Answer:
         if self.resolver.catalogue.type_of(name):
             heard = [(each.text, self.cores(each.text)) for each in self.request.reading.tagged]
             needs_year = name in self.request.knowledge.slots_with_years
-            typed = typed_answer(name, heard, self.resolver, self.now, needs_year)
+            typed = self._with_its_year(name) or typed_answer(name, heard, self.resolver, self.now, needs_year)
         return typed or (self._listed(name, index) if index else None)
+
+    def _with_its_year(self, name: str) -> FoundSlot | None:
+        core = next(reversed(self.cores(self.request.text)), None) if self.yearless else None
+        if core is None:
+            return None
+        words = f"{self.yearless} {self.request.text[core.start : core.end]}"
+        value = self.resolver.resolve(name, words, self.now).value
+        return None if value is None else ResolvedSlot(name, *core, words, 1.0, value)
 
     def _corrects_one_value(self, name: str) -> bool:
         """In "Tuesday at three, no, four", what follows the correction is not all of the answer."""

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from embrace_bert.understanding.candidates.naming import own_attributes
 from embrace_bert.understanding.candidates.narrowing import names_of
-from embrace_bert.understanding.candidates.resolution import MOST_ALTERNATIVES, Directory, Hearing, Resolution
+from embrace_bert.understanding.candidates.resolution import Directory, Hearing, Resolution
 from embrace_bert.understanding.conversation.answers import Answer
+from embrace_bert.understanding.conversation.context import Waiting
 from embrace_bert.understanding.slots import FoundSlot, Place
 from embrace_core.languages import Language
 from embrace_core.languages.conversation_words import conversation_words
@@ -15,11 +16,11 @@ from embrace_core.typed import read_typed
 AMONG_OPTIONS = Hearing(name=4.0, near=-2.5)  # a part of a name is then as likely as the whole
 
 
-def chosen(answer: Answer, among: Sequence[str]) -> FoundSlot | None:
+def chosen(answer: Answer, waiting: Waiting) -> FoundSlot | None:
     """It is unresolved where several are still left. None where the answer is about none of them."""
     name, text = answer.asked[0], answer.request.text
     index = answer.resolver.index_of(name)
-    entries = [index.listed.by_id[key] for key in among if key in index.listed.by_id] if index else []
+    entries = [index.listed.by_id[key] for key in waiting.among if key in index.listed.by_id] if index else []
     cores = answer.cores(text)
     if not entries or not cores or index is None or answer.is_negated:
         return None
@@ -27,7 +28,8 @@ def chosen(answer: Answer, among: Sequence[str]) -> FoundSlot | None:
     named = [at for at, words in enumerate(said) if options.has_name(words)]
     if not named and any(map(index.has_name, said)):
         return None  # the whole name of another entry
-    if not named and (found := _by_place(cores[-1], entries, answer)):
+    is_whole = waiting.is_read_out and len(entries) == len(waiting.among)
+    if not named and is_whole and (found := _by_place(cores[-1], entries, answer)):
         return found.as_slot(name, text, cores[-1], 1.0)
     at = named[0] if named else len(cores) - 1
     others = [each.text for each in answer.request.reading.tagged[1:]] if not named else []
@@ -59,9 +61,8 @@ def place_in(words: str, language: Language) -> int | None:
 
 
 def _by_place(core: Place, entries: Sequence[Entry], answer: Answer) -> Resolution | None:
-    """Only among options that were read out."""
     place = place_in(answer.request.text[core.start : core.end], answer.request.language)
-    if place is None or not place <= len(entries) < MOST_ALTERNATIVES:
+    if place is None or place > len(entries):
         return None
     place = len(entries) if place < 0 else place
     return Resolution(entries[place - 1].value, 0, 1.0, entry=entries[place - 1])

@@ -21,12 +21,16 @@ from embrace_core.slot_values import Entry
 
 
 class Outcome(NamedTuple):
-    """`said` are this utterance's slots, where the conversation read them anew. `senses` go with an act's commands."""
+    """`said` are this utterance's slots, where the conversation read them anew. `senses` go with an act's commands.
+
+    With `adds_a_thing`, the turn before still counts for "them".
+    """
 
     decision: Decision
     waiting: Waiting | None = None
     said: Sequence[FoundSlot] | None = None
     senses: Sequence[str] = ()
+    adds_a_thing: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,8 @@ class Attempt:
     def choosing(self, slot: str, entries: Sequence[Entry], words: str, objection: Objection) -> Outcome:
         entries = entries[:MOST_KEPT]
         question = questions.for_choice(slot, told_apart(entries), words, self.resolver.language)
+        if question["options"] == [entry.id for entry in entries] != [entry.names[0] for entry in entries]:
+            question["text"] = questions.which(words, self.resolver.language)  # an id is nothing to read out
         waiting = Waiting(self.draft.without(slot), question, (slot,), tuple(entry.id for entry in entries))
         return self._waiting("tie", objection, waiting, [each for each in self.said if each.name != slot])
 
@@ -107,6 +113,7 @@ class Attempt:
             needs_year = self.request.lacks_year(slot)
             message = f"{words} lacks its year." if needs_year else f'{words} is no value of "{slot.name}".'
             waiting = Waiting(rest.draft, questions.for_slot(slot.name, self.resolver, needs_year), (slot.name,))
+            waiting = waiting._replace(yearless=slot.words if needs_year else "")
             is_ruled_out = isinstance(slot, UnresolvedSlot) and slot.ruled_out
             check = "no_year" if needs_year else "ruled_out" if is_ruled_out else "unknown_value"
             found = rest._waiting(check, Objection("unresolved", slot.place, message), waiting, others)
@@ -133,7 +140,9 @@ class Attempt:
     def _waiting(self, check: str, objection: Objection, waiting: Waiting, said: Sequence[FoundSlot]) -> Outcome:
         kept = waiting.draft.without(*(slot.name for slot in said))
         draft = kept._replace(score=self._score(kept, said), slots=(*kept.slots, *map(_as_kept, said)))
-        waiting = waiting._replace(draft=draft, later=self.later, before=self.before, after=self.after)
+        waiting = waiting._replace(
+            draft=draft, later=self.later, before=self.before, after=self.after, needs_all=self.needs_all
+        )
         return Outcome(declined_for(self.request, check, objection), waiting, self.said)
 
     def _score(self, draft: Draft, said: Sequence[FoundSlot]) -> float:

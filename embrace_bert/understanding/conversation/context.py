@@ -30,7 +30,8 @@ class Waiting(NamedTuple):
     """A question of ours. With no slots in `asked`, it wants a yes or a no: to the slot `doubted`, or else to it all.
 
     `among` are the ids to choose from, and `later` the slots to ask for next. `before` and `after` are the other
-    commands of the utterance, which wait with it.
+    commands of the utterance, which wait with it. `needs_all` is as for an attempt, and `yearless` has the words of a
+    date that lacks its year.
     """
 
     draft: Draft
@@ -42,10 +43,18 @@ class Waiting(NamedTuple):
     before: tuple[Draft, ...] = ()
     after: tuple[Draft, ...] = ()
     repeats: int = 0
+    needs_all: bool = True
+    yearless: str = ""
+
+    @property
+    def is_read_out(self) -> bool:
+        """Whether the speaker has heard the options, and so their order."""
+        options = self.question.get("options")
+        return isinstance(options, list) and all(str(each) in self.question["text"] for each in options)
 
 
 class Context(NamedTuple):
-    """`last` has the commands of the turn before, and `own` the application's keys."""
+    """`last` has the turn before's commands, `earlier` those that it added to, and `own` the application's keys."""
 
     near: Mapping[str, Value] = {}
     asked: tuple[str, ...] = ()
@@ -53,6 +62,7 @@ class Context(NamedTuple):
     waiting: Waiting | None = None
     last: tuple[Draft, ...] = ()
     own: Record = {}
+    earlier: tuple[Draft, ...] = ()
 
     @classmethod
     def of(cls, row: Row) -> "Context":
@@ -66,15 +76,19 @@ class Context(NamedTuple):
         if waiting and (waiting.draft.label != label or (waiting.asked and not asked)):
             waiting = None
         if waiting and set(waiting.asked) != set(asked):
-            waiting = Waiting(waiting.draft, {"text": ""}, asked, before=waiting.before, after=waiting.after)
+            waiting = Waiting(
+                waiting.draft, {"text": ""}, asked, before=waiting.before, after=waiting.after, needs_all=False
+            )
         own = {key: each for key, each in given.items() if key == "near" or key not in CONTEXT_KEYS}
-        return cls(near_of(row), asked, label, waiting, _drafts(ours.get("last")), own)
+        return cls(near_of(row), asked, label, waiting, _drafts(ours.get("last")), own, _drafts(ours.get("earlier")))
 
     @classmethod
     def written(cls, context: Json) -> "Context":
         return cls.of({"text": "", "context": context})
 
-    def next(self, waiting: Waiting | None = None, last: tuple[Draft, ...] = ()) -> Record:
+    def next(
+        self, waiting: Waiting | None = None, last: tuple[Draft, ...] = (), earlier: tuple[Draft, ...] = ()
+    ) -> Record:
         """As it is written for the turn after this one."""
         written, ours = dict(self.own), dict[str, Json]()
         if waiting:
@@ -85,6 +99,8 @@ class Context(NamedTuple):
             ours["waiting"] = _as_json(waiting)
         if last:
             ours["last"] = _as_json(last[:MOST_KEPT])
+        if last and earlier:
+            ours["earlier"] = _as_json(earlier[-MOST_KEPT:])
         return written | ({OUR_KEY: ours} if ours else {})
 
 
@@ -113,10 +129,17 @@ def _drafts(written: Json) -> tuple[Draft, ...]:
 
 
 def _waiting(written: Json) -> Waiting | None:
-    match written:
-        case [draft, {"text": str()} as question, list(asked), list(among), str(doubted), list(later), *rest]:
-            if len(rest) == 3 and isinstance(rest[2], int) and (found := _draft(draft)):
-                others = (_drafts(rest[0]), _drafts(rest[1]))
-                question = cast(Question, _as_json(question))
-                return Waiting(found, question, _texts(asked), _texts(among), doubted, _texts(later), *others, rest[2])
-    return None
+    if not isinstance(written, list) or len(written) != len(Waiting._fields):
+        return None
+    given = Waiting(*written)
+    texts, others = (given.asked, given.among, given.later), (given.before, given.after)
+    plain = (given.doubted, given.repeats, given.needs_all, given.yearless)
+    has_a_text = isinstance(given.question, dict) and isinstance(given.question.get("text"), str)
+    is_whole = all(isinstance(each, list) for each in texts) and list(map(type, plain)) == [str, int, bool, str]
+    if not (has_a_text and is_whole and (draft := _draft(given.draft))):
+        return None
+    (asked, among, later), (before, after) = map(_texts, texts), map(_drafts, others)
+    question = cast(Question, _as_json(given.question))
+    return given._replace(
+        draft=draft, question=question, asked=asked, among=among, later=later, before=before, after=after
+    )

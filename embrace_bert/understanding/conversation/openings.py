@@ -8,7 +8,7 @@ from embrace_bert.understanding.checks import Check
 from embrace_bert.understanding.checks.objection import Objection
 from embrace_bert.understanding.conversation.completing import Attempt, Outcome
 from embrace_bert.understanding.conversation.context import Draft
-from embrace_bert.understanding.conversation.follow_ups import with_pronoun
+from embrace_bert.understanding.conversation.pronouns import with_pronoun
 from embrace_bert.understanding.conversation.questions import as_a_request
 from embrace_bert.understanding.decision import Act, Decline, Weighed, decide_part
 from embrace_bert.understanding.part import Part

@@ -28,11 +28,15 @@ def for_slot(slot: str, resolver: Resolver, needs_year: bool = False) -> Questio
     return {"slot": slot, "text": wording.get(kind, wording["typed"]).format(slot=as_words(slot))}
 
 
+def which(words: str, language: Language) -> str:
+    return conversation_words(language.code).questions["which"].format(words=words)
+
+
 def for_choice(slot: str, options: Sequence[str], words: str, language: Language) -> Question:
     """Too many options are not read out."""
     wording = conversation_words(language.code).questions
     if len(options) > MOST_ALTERNATIVES - 1:
-        return {"slot": slot, "options": list(options), "text": wording["which"].format(words=words)}
+        return {"slot": slot, "options": list(options), "text": which(words, language)}
     text = wording["options"].format(others=", ".join(options[:-1]), last=options[-1])
     return {"slot": slot, "options": list(options), "text": text}
 

@@ -9,7 +9,7 @@ from embrace_bert.understanding.slots import Place
 from embrace_core.languages import Language
 from embrace_core.languages.conversation_words import conversation_words
 
-Reply = Literal["yes", "no", "never_mind"]
+Reply = Literal["yes", "no", "never_mind", "hold_on"]
 _MARKS = r"[\s.,;:!?¡¿…\"“”-]*"
 
 
@@ -36,19 +36,58 @@ def hesitations(language: Language) -> list[str]:
     return [word for word in language.words["fillers"] if word not in language.words["function_words"]]
 
 
+def is_only_a_sound(text: str, language: Language) -> bool:
+    """ "Oh" could be a code of one letter."""
+    return not re.search(r"\w", text[after_all(text, hesitations(language)) :])
+
+
 def reply_in(text: str, language: Language) -> Reply | None:
     """Where the text is nothing more. "No, never mind" is the last of the two, and "yes, no" is neither."""
-    words, found, at = conversation_words(language.code), [], 0
-    kinds: dict[Reply, list[str]] = {"never_mind": words.never_mind, "no": words.no, "yes": words.yes}
-    plain = [*hesitations(language), *words.after, *(each for each in words.correcting if each not in words.no)]
+    words, found, at = conversation_words(language.code), list[Reply](), 0
+    kinds: dict[Reply, list[str]] = {
+        "never_mind": words.never_mind,
+        "no": words.no,
+        "hold_on": words.hold_on,
+        "yes": words.yes,
+    }
+    plain, correcting = (
+        [*hesitations(language), *words.after],
+        [each for each in words.correcting if each not in words.no],
+    )
     while re.search(r"\w", text[at:]):
         ends = {kind: opening(text, phrases, at) for kind, phrases in kinds.items()}
-        kind = max(ends, key=ends.__getitem__)
-        if (end := max(ends[kind], opening(text, plain, at))) == at:
+        kind, corrected = max(ends, key=ends.__getitem__), opening(text, correcting, at)
+        if (end := max(ends[kind], opening(text, plain, at), corrected)) == at:
             return None
-        found += [kind] if ends[kind] == end else []
+        if ends[kind] == end:
+            found.append(kind)
+        elif corrected == end and "yes" in found:  # "Okay, actually …"
+            found.append("hold_on")
         at = end
-    return "never_mind" if "never_mind" in found else found[0] if len(set(found)) == 1 else None
+    if "never_mind" in found or set(found) == {"no", "hold_on"}:
+        return "never_mind" if "never_mind" in found else "no"
+    return "hold_on" if "hold_on" in found else found[0] if len(set(found)) == 1 else None
+
+
+def _outside(text: str, places: Sequence[Place]) -> str:
+    for start, end in places:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def is_hedged(text: str, value: Place, language: Language) -> bool:
+    """Whether the words round an answer's value leave a doubt that it is one."""
+    hedges = _any_of(tuple(conversation_words(language.code).hedging))
+    sign = correction_in(text, language)
+    return bool(re.search(hedges, _outside(text, [value])[sign.end if sign else 0 :], re.IGNORECASE))
+
+
+def negation_in(text: str, values: Sequence[Place], language: Language) -> Place | None:
+    """Beside an answer's values. An opening "no" only corrects, as in "no, Friday"."""
+    words, rest = conversation_words(language.code), _outside(text, values)
+    start = after_all(text, [*words.no[:3], *words.correcting, *words.sorry, *hesitations(language)])
+    found = (each for each in re.finditer(r"[\w'’]+", rest) if each.start() >= start)
+    return next((Place(*each.span()) for each in found if language.negates(each[0].lower().replace("’", "'"))), None)
 
 
 def _leading(language: Language, slot_words: Sequence[str]) -> list[str]:
