@@ -1,6 +1,7 @@
 """The row: the one shape of data, of augmented data and of transcripts. Users see plain dicts."""
 
 from collections.abc import Mapping
+from types import UnionType
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 # What a parser gave for a user's file, before it has been checked.
@@ -66,9 +67,15 @@ class Row(TypedDict):
     noise: NotRequired[str]
 
 
-# A `context` with none of these keys is a column of the user's own. "follows" takes the one that the row before gave.
+# A `context` with none of these is a column of the user's own. "follows" takes the one that the row before gave.
 OUR_KEY = "embrace_bert"
-CONTEXT_KEYS = ("near", "asked", "label", "follows", OUR_KEY)
+CONTEXT_KEYS: dict[str, type | UnionType] = {
+    "near": Mapping | None,
+    "asked": str | list | None,
+    "label": str | None,
+    "follows": bool,
+    OUR_KEY: object,
+}
 
 
 def placed(row: Row) -> bool:
@@ -101,8 +108,10 @@ def near_of(row: Row) -> dict[str, Value]:
 def context_of(row: Mapping[str, Json]) -> Record | None:
     """None where it has none, or has a column of the user's own of that name."""
     context = row.get("context")
-    is_ours = isinstance(context, Mapping) and (not context or not context.keys().isdisjoint(CONTEXT_KEYS))
-    return dict(context or {}) if is_ours else None
+    if not isinstance(context, Mapping):
+        return None
+    has_ours = any(key in context and isinstance(context[key], shape) for key, shape in CONTEXT_KEYS.items())
+    return dict(context) if has_ours or not context else None
 
 
 def follows(row: Row) -> bool:

@@ -131,7 +131,7 @@ def test_yaml_gives_resolved_its_type_and_leaves_all_names_as_they_are(tmp_path)
 
 
 def test_a_context_of_the_users_own_passes_through():
-    for context in ("a note", {"near": "the station"}, [1]):
+    for context in ("a note", {"near": "the station"}, {"label": 7, "asked": True}, [1]):
         assert keyword_model().predict({"text": "turn on the lamp", "context": context})["context"] == context
 
 

@@ -151,6 +151,7 @@ def test_the_explanation_has_every_step():
         "3. Candidates",
         "4. Checks",
         "5. Decision",
+        "6. Conversation",
     ]
     assert {
         '"turn on the zyxel there" | "the gizmo", after "turn on"',
