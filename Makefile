@@ -7,7 +7,7 @@ install: .venv/.installed
 
 .venv/.installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,serve,home-assistant,languages,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,serve,audio,home-assistant,languages,dev]"
 	touch $@
 
 demo: install

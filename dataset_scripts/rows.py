@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import cast
 
 from dataset_scripts.cells import as_text, describe
+from dataset_scripts.clips import AUDIO, Clip, clip_in, read_clip
 from dataset_scripts.dialects import in_our_names
 from dataset_scripts.markup import read_markup
-from dataset_scripts.slots import read_commands, read_slots
+from dataset_scripts.slots import read_commands, read_slots, without_places
 from embrace_core.bio import TAG_COLUMNS, from_tags, with_prefixes
 from embrace_core.errors import UserError, quoted
 from embrace_core.rows import Json, Record, Row, as_following
@@ -62,21 +63,30 @@ def find_columns(names: tuple[str, ...], options: ReadOptions) -> dict[str, str]
                 fix = f"Pick one with --{part}-column." if part in ("text", "label") else f'Rename one to "{part}".'
                 raise UserError(f"the columns {quoted(found)} could each hold the {part}.\n  {fix}")
             columns[part] = found[0]
-    if "text" not in columns and "tokens" not in columns:
+    if "text" not in columns and "tokens" not in columns and AUDIO not in map(fold, names):
         spare = any(name and name not in columns.values() for name in names)
         fix = "Name the one with the utterances with --text-column." if spare else 'Add one named "text".'
         raise UserError(f"there is no text column.\n  Found: {quoted(names)}. {fix}")
     return columns
 
 
-def checked(records: Iterable[Located], options: ReadOptions) -> Iterator[Row]:
-    return (row for _, row in checked_with_places(records, options))
+def checked(records: Iterable[Located], options: ReadOptions, with_audio: bool = False) -> Iterator[Row]:
+    return (row for _, row in checked_with_places(records, options, with_audio))
 
 
-def checked_with_places(records: Iterable[Located], options: ReadOptions) -> Iterator[Located]:
+def checked_with_places(
+    records: Iterable[Located], options: ReadOptions, with_audio: bool = False
+) -> Iterator[Located]:
+    """Only `with_audio` may a row have sound in place of its text."""
     for place, record in records:
         try:
-            yield from ((place, row) for row in _rows_in(record, options))
+            for row in _rows_in(record, options):
+                if (clip := clip_in(row)) and not with_audio:
+                    raise UserError(
+                        "the row has audio and no text, and sound is not taken here.\n"
+                        '  Add the words as "text". If a column has them, name it with --text-column.'
+                    )
+                yield place, cast(Row, {**row, AUDIO: clip.found_at(place)}) if clip else row
         except UserError as error:
             raise UserError(f"{place}: {error}") from None
 
@@ -88,7 +98,7 @@ def _rows_in(record: Json, options: ReadOptions) -> list[Row]:
         not isinstance(turns, list)
         or not turns
         or options.text_column
-        or any(fold(name) in ALIASES["text"] for name in record)
+        or any(fold(name) in (*ALIASES["text"], AUDIO) for name in record)
     ):
         return [to_row(record, options)]
     first, *later = (to_row(turn, options) for turn in turns)
@@ -116,7 +126,13 @@ def to_row(record: Json, options: ReadOptions) -> Row:
         del parts["commands"]
     if options.markup and isinstance(parts.get("text"), str) and not parts.get("slots"):
         parts |= read_markup(parts["text"])
+    if "text" not in parts and (column := next((name for name in record if fold(name) == AUDIO), None)):
+        used.add(column)
+        parts |= {"text": "", AUDIO: read_clip(record[column])}
+        _read_spoken_slots(parts)
     row: Record = {"text": as_text(parts.get("text"), "the text")}
+    if isinstance(parts.get(AUDIO), Clip):
+        row[AUDIO] = parts[AUDIO]
     if parts.get("label", "") != "":
         row["label"] = as_text(parts["label"], "the label")
     if "slots" in parts:
@@ -135,6 +151,17 @@ def to_row(record: Json, options: ReadOptions) -> Row:
 
 def _are_commands(value: Json) -> bool:
     return isinstance(value, list) and all(isinstance(item, Mapping) for item in value)
+
+
+def _read_spoken_slots(parts: Record) -> None:
+    """Where its slots will stand is not known before a clip is heard, so those that have words make a command."""
+    slots = parts.get("slots")
+    if isinstance(slots, list) and any(
+        not isinstance(slot, Mapping) or "resolved" not in slot or "start" in slot for slot in slots
+    ):
+        said = as_text(parts.get("reference", ""), "the reference")
+        parts.setdefault("commands", [{"label": parts.get("label") or None, "slots": without_places(slots, said)}])
+        del parts["slots"]
 
 
 def _read_tokens(parts: Record) -> None:

@@ -31,6 +31,22 @@ def read_slots(given: Json, text: str) -> list[Record]:
     return spans + fixed + [slot for slot in slots if "start" not in slot]
 
 
+def without_places(given: Sequence[Json], said: str) -> list[Record]:
+    """Slots with their words as `value`. Those that have offsets count them in `said`."""
+    items = list(map(_under_our_names, given))
+    if not said and any(isinstance(item, Mapping) and item.get("start") != item.get("end") for item in items):
+        raise UserError(
+            "the slots have offsets, and the row has no words to count them in.\n"
+            '  Add what was said as "reference", or give each slot its "value" or "resolved" alone.'
+        )
+    slots = read_slots(items, said) if said else [_slot(item, said) for item in items]
+    return [
+        ({"value": said[slot["start"] : slot["end"]]} if slot.get("start") != slot.get("end") else {})
+        | {key: each for key, each in slot.items() if key not in ("start", "end")}
+        for slot in slots
+    ]
+
+
 def _under_our_names(item: Json) -> Json:
     if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 3:  # spaCy's [start, end, name]
         return dict(zip(("start", "end", "name"), item, strict=True))

@@ -8,6 +8,7 @@ from copy import copy
 from itertools import islice
 from pathlib import Path
 
+from dataset_scripts.clips import AUDIO, clip_in, undecoded
 from dataset_scripts.corpora import CORPORA
 from dataset_scripts.folders import SPLIT_NAMES, Files, folder_configs, partitions_of
 from dataset_scripts.formats import FORMATS, extension, read_path
@@ -47,6 +48,7 @@ class Source:
         self.options = ReadOptions(text_column, label_column, encoding, markup)
         self.default_split = "train"
         self._picks: list[str] = []
+        self._with_audio = False
         self._wishes = Wishes()
         self._projects: dict[tuple[object, ...], Project | None] = {}
         if isinstance(data, str | os.PathLike):
@@ -72,6 +74,12 @@ class Source:
         source._wishes, source._projects = Wishes(values, seed, keeps_unfit), {}
         return source
 
+    def with_audio(self) -> "Source":
+        """A copy whose rows may have sound in place of a text."""
+        source = copy(self)
+        source._with_audio = True
+        return source
+
     def beside(self, data: Data, default_split: str) -> "Source":
         """Other data of the same command, read with these options if they fit it."""
         return (
@@ -83,7 +91,7 @@ class Source:
     def without_unfit_options(self) -> "Source":
         try:
             if self.options != ReadOptions():
-                next(iter(self))
+                next(iter(self.with_audio()))
         except UserError:
             plain = copy(self)
             plain.options = ReadOptions()
@@ -159,7 +167,7 @@ class Source:
         ]
 
     def _located(self, split: Json, called: str = "") -> Iterator[Located]:
-        rows = checked_with_places(self._records(split, called), self.options)
+        rows = self._rows(split, called)
         first = list(islice(rows, 100))
         if not first:
             raise UserError(f"{self.name} has no rows.\n  Add at least one utterance; in a table, below the header.")
@@ -167,18 +175,23 @@ class Source:
         yield from first
         yield from rows
 
+    def _rows(self, split: Json, called: str) -> Iterator[Located]:
+        project = self._project(split)
+        if project or not isinstance(split, Files):
+            records = project.records if project else self._records(split, called)
+            yield from checked_with_places(records, self.options, self._with_audio)
+            return
+        for path in split:
+            records = read_path(path, self.options)
+            kept = (each for each in records if split.partition is None or each[1].get("partition") == split.partition)
+            for place, row in checked_with_places(kept, self.options, self._with_audio):
+                yield place, {**row, AUDIO: clip.within(path.parent)} if (clip := clip_in(row)) else row
+
     def _records(self, split: Json, called: str) -> Iterator[Located]:
-        if project := self._project(split):
-            return iter(project.records)
-        if isinstance(split, Files):
-            records = (record for path in split for record in read_path(path, self.options))
-            return (
-                record for record in records if split.partition is None or record[1].get("partition") == split.partition
-            )
         if callable(split):
             split = split()
         if getattr(split, "features", None):
-            split = with_class_names(split, split.features.to_dict())
+            split = with_class_names(undecoded(split), split.features.to_dict())
         return ((f"{self.name}{called}, row {number}", record) for number, record in enumerate(split, 1))
 
     def _pick_config(self, configs: Mapping[str, Json]) -> Json:
@@ -245,7 +258,8 @@ class Source:
 
 def _warn_of_odd_references(rows: list[Row], name: str) -> None:
     """A column of ticket numbers may be called "reference" too."""
-    pairs = [(row["text"].lower().split(), row["reference"].lower().split()) for row in rows if "reference" in row]
+    written = [row for row in rows if "reference" in row and not clip_in(row)]
+    pairs = [(row["text"].lower().split(), row["reference"].lower().split()) for row in written]
     if len(pairs) >= 5 and sum(not set(heard).isdisjoint(said) for heard, said in pairs) < len(pairs) / 10:
         logger.warning(
             '%s: the column "reference" is taken for what was really said, but shares almost no words with the texts. '

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -23,8 +23,13 @@ class _NoBar(tqdm):
         super().__init__(*arguments, **settings | {"disable": True})
 
 
-def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
-    """Give the local folder of a model, downloading it if need be. With no network, a cached copy serves."""
+def model_folder(
+    name: str | Path, subfolder: str | None = None, also: Sequence[str] = (), shows_progress: bool = False
+) -> Path:
+    """Give the local folder of a model, downloading it if need be. With no network, a cached copy serves.
+
+    `also` names files to fetch beside the usual ones.
+    """
     path = Path(name)
     if path.is_dir():
         if not (path / "config.json").is_file():
@@ -41,10 +46,12 @@ def model_folder(name: str | Path, subfolder: str | None = None) -> Path:
     download = partial(snapshot_download, name, tqdm_class=_NoBar)
     try:
         cached = try_to_load_from_cache(name, "config.json")
+        if shows_progress and not cached:
+            download = partial(snapshot_download, name)
         hf_hub_download(name, "config.json", tqdm_class=_NoBar)
         if not cached:
             logger.info("Downloading %s.", name)
-        path = Path(download(allow_patterns=_NEEDED, ignore_patterns=["*/*"]))
+        path = Path(download(allow_patterns=[*_NEEDED, *also], ignore_patterns=["*/*"]))
         if subfolder:
             download(allow_patterns=[f"{subfolder}/*"])
         if not any(path.glob("model*.safetensors")) and not (path / "model.onnx").exists():

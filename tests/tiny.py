@@ -99,10 +99,11 @@ def save_bart(folder):
     return str(folder)
 
 
-def save_whisper(folder):
-    specials = ["<|endoftext|>", "<|startoftranscript|>", "<|en|>", "<|de|>", "<|transcribe|>", "<|notimestamps|>"]
+def save_whisper(folder, positions=12):
+    names = "endoftext startoftranscript en de transcribe startofprev nospeech notimestamps"
+    specials = [f"<|{name}|>" for name in names.split()]
     vocabulary = {token: number for number, token in enumerate([*string.ascii_lowercase, *specials])}
-    end, start, english, german, transcribe, no_timestamps = (vocabulary[token] for token in specials)
+    end, start, english, german, transcribe, _, _, no_timestamps = (vocabulary[token] for token in specials)
     sizes = {
         f"{side}_{name}": size
         for side in ("encoder", "decoder")
@@ -111,7 +112,9 @@ def save_whisper(folder):
     ids = {"pad_token_id": end, "bos_token_id": end, "eos_token_id": end, "decoder_start_token_id": start}
     torch.manual_seed(SEED)
     model = transformers.WhisperForConditionalGeneration(
-        transformers.WhisperConfig(vocab_size=len(vocabulary), d_model=8, max_target_positions=12, **sizes, **ids)
+        transformers.WhisperConfig(
+            vocab_size=len(vocabulary), d_model=8, max_target_positions=positions, **sizes, **ids
+        )
     )
     model.generation_config = transformers.GenerationConfig(
         is_multilingual=True,

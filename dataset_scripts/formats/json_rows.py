@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from dataset_scripts.clips import AUDIO
 from dataset_scripts.formats.lines import create_text, numbered_lines, read_document
 from dataset_scripts.formats.losses import cannot_hold
 from dataset_scripts.rows import ALIASES, MAX_NESTING, Located, ReadOptions, fold
@@ -72,7 +73,7 @@ def _unwrap(record: Json, place: str, options: ReadOptions) -> Iterator[Located]
     if isinstance(record, dict) and not names.intersection(map(fold, record)):
         lists = [value for value in record.values() if isinstance(value, list) and value]
         rows = lists[0] if len(lists) == 1 else None
-        if rows and isinstance(rows[0], dict) and names.intersection(map(fold, rows[0])):
+        if rows and isinstance(rows[0], dict) and {*names, AUDIO}.intersection(map(fold, rows[0])):
             yield from ((f"{place}, row {number}", row) for number, row in enumerate(rows, 1))
             return
     yield place, record

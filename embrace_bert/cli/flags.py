@@ -10,6 +10,7 @@ READING = ("config", "split", "text_column", "label_column", "encoding", "markup
 DATA = "a file, a folder, a Hub dataset id, or a corpus such as chatbot or snips:sphinx:test"
 MODEL = "a checkpoint's or an export's folder, or a Hub id"
 NOISE = "a preset such as voice (the default), typing or none; pssat or pssat+voice; or a CHANNEL.json from fit-noise"
+RECOGNISER = "the Whisper checkpoint that hears sound, as a Hub id or a folder (default: one for the model's language)"
 FILE = "the file to write; its extension picks the format"
 
 

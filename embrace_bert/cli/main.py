@@ -23,7 +23,7 @@ def _with_source(command: str, given: Record) -> Record:
     """Turn DATA and the reading flags into a `Source`."""
     reading = {name: value for name, value in given.items() if name in READING}
     options = {name: value for name, value in given.items() if name not in READING}
-    if command == "predict" and not options.get("texts"):
+    if command == "predict" and not options.get("texts") and not options.get("audio"):
         options.setdefault("data", "-")
     if "data" in options:
         split = "test" if command in ("predict", "evaluate", "export") else "train"

@@ -27,9 +27,8 @@ def arriving_rows(stream: BufferedIOBase, name: str, options: ReadOptions) -> It
         lines += [rest] if rest and not block else []
         rows: list[Row] = []
         try:
-            rows.extend(
-                checked((_record(line, name, number, options) for number, line in enumerate(lines, count + 1)), options)
-            )
+            records = (_record(line, name, number, options) for number, line in enumerate(lines, count + 1))
+            rows.extend(checked(records, options, with_audio=True))
         except UserError:
             yield rows  # the lines before a bad one still get their answers
             raise

@@ -4,8 +4,10 @@ import json
 import os
 import re
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
+from dataset_scripts.clips import clip_in
 from dataset_scripts.sources import Data, Source
 from embrace_bert.evaluation.callables import CallablePredictor
 from embrace_bert.evaluation.linear import LinearBaseline
@@ -60,6 +62,17 @@ class Candidate:
 
     def __call__(self, rows: Sequence[Row]) -> list[Prediction]:
         return [_above(each, self.predictor.min_score or 0) for each in self._answered(self.in_turn(rows))]
+
+    def heard(self, rows: list[Row]) -> list[Row]:
+        """With transcripts in place of sound. A turn's prompt follows this model's answer to the turn before."""
+        if not any(map(clip_in, rows)):
+            return rows
+        found, before = [], None
+        for row, following in progress("Hearing", zip_longest(rows, rows[1:]), len(rows)):
+            in_turn = self.predictor.heard(in_context(row, before))
+            before = context_of(self._answered([in_turn])[0]) if following and follows(following) else None
+            found.append(in_turn | {"context": row["context"]} if follows(row) else in_turn)
+        return found
 
     def in_turn(self, rows: Sequence[Row]) -> list[Row]:
         """A row that `follows` gets the context that this model gave for the row before, right or wrong."""

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import cast
 
+from dataset_scripts.clips import clip_in
 from dataset_scripts.formats import output_format, write_rows
 from dataset_scripts.outputs import check_file
 from dataset_scripts.overwriting import refuse_overwriting
@@ -48,12 +49,14 @@ def evaluate(
     now: Now | None = None,
     min_score: float | None = None,
     mistakes: str | Path | None = None,
+    recogniser: str | Path | None = None,
 ) -> Report:
     """Score `model` on `data` as given, under simulated `noise`, and on further files of real `transcripts`.
 
     A model is a folder, a Hub id, what `load` gave, or a callable from a text to a prediction. `baseline="linear"`
     fits an SVM on `train`. `values`, `now` and `min_score` are as for `predict`. The result is what `evaluate --json`
-    prints; `html` is where to write the page, and `mistakes` where to write the failing rows.
+    prints; `html` is where to write the page, and `mistakes` where to write the failing rows. Rows with `audio`
+    are heard once, by `recogniser` with the model's prompt, and the baseline gets the same transcripts.
     """
     if train is not None and "linear" not in (model, baseline):
         raise UserError("--train is for the linear baseline.\n  Add --baseline linear, or leave it out.")
@@ -63,17 +66,25 @@ def evaluate(
         html, mistakes, [model, baseline, source, train and Source.of(train), values, *further, *(noises or ())]
     )
     given = None if values is None else read_values(values)
-    files = {"as_given": list(source)}
+    files = {"as_given": list(source.with_audio())}
     for each in further:
-        files[_unused(Path(each.name).name.partition(".")[0], files)] = list(each)
+        files[_unused(Path(each.name).name.partition(".")[0], files)] = list(each.with_audio())
+    if recogniser is not None and not any(clip_in(row) for rows in files.values() for row in rows):
+        raise UserError(
+            'no row has "audio" in place of a text, so there is nothing to hear.\n'
+            "  Remove the text column, or leave out --recogniser."
+        )
 
     scored, other = Candidate(model, train), None if baseline is None else Candidate(baseline, train)
-    predictor = scored.predictor = scored.predictor.adjusted(given, now, min_score)
+    predictor = scored.predictor = scored.predictor.adjusted(given, now, min_score).with_recogniser(recogniser)
     if other is not None:
         other.predictor = other.predictor.adjusted(
             given if isinstance(other.predictor, CheckpointPredictor) else None, now, min_score
         )
-    files = {name: [_as_scored(row, predictor.out_of_scope_label) for row in rows] for name, rows in files.items()}
+    files = {
+        name: [_as_scored(row, predictor.out_of_scope_label) for row in scored.heard(rows)]
+        for name, rows in files.items()
+    }
     every = [row for rows in files.values() for row in rows]
     language = predictor.language or detect_language(row["text"] for row in every[:POOL_SIZE])
     results: dict[str, Result] = {}

@@ -8,6 +8,7 @@ from typing import Self
 
 from dataset_scripts.values import GivenValues, read_recurring_values
 from embrace_bert.checkpoint.config import StoredConfig
+from embrace_bert.hearing.prompts import Count, prompt_for
 from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.inference.reader import Reader
 from embrace_bert.understanding.candidates.resolver import Resolver
@@ -59,6 +60,10 @@ class CheckpointPredictor(Predictor):
         changed = copy(self)
         changed._explains = True
         return changed
+
+    def prompt(self, row: Row, count: Count) -> str:
+        interpreter = self.interpreter
+        return prompt_for(interpreter.knowledge, interpreter.resolver.catalogue, Context.of(row), count)
 
     def interpret(self, rows: Sequence[Row]) -> list[Interpretation]:
         """The model runs on the rows, and at most once more, on all their parts."""

@@ -13,13 +13,14 @@ from embrace_core.errors import UserError, loading
 from perturbation_aug.pretrained import model_folder
 
 
-def load(model: str | Path, *, values: GivenValues | None = None) -> Predictor:
+def load(model: str | Path, *, values: GivenValues | None = None, recogniser: str | Path | None = None) -> Predictor:
     """Open a checkpoint, an export, or any stock text or token classifier. An export needs no torch.
 
-    `values`, a file or a dict, replace the stored entries of the slots that they name.
+    `values`, a file or a dict, replace the stored entries of the slots that they name. `recogniser` is the Whisper
+    checkpoint for sound. It is loaded when it is first needed, and the default suits the model's language.
     """
     checked = None if values is None else read_values(values)
-    return _open(model).adjusted(checked)
+    return _open(model).adjusted(checked).with_recogniser(recogniser)
 
 
 def _open(model: str | Path) -> Predictor:

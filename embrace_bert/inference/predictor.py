@@ -1,13 +1,20 @@
-"""The interface of every model: text in, predictions out."""
+"""The interface of every model: text or sound in, predictions out."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import islice
+from os import PathLike
+from pathlib import Path
 from typing import Self, cast, overload
 
+import numpy as np
+
+from dataset_scripts.clips import AUDIO, clip_in, is_sound, undecoded
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.values import GivenValues
+from embrace_bert.hearing.choosing import recogniser_for
+from embrace_bert.hearing.prompts import Count
 from embrace_bert.understanding.prediction import Prediction, question_of, why_of
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError
@@ -30,6 +37,7 @@ class Predictor(ABC):
     stored_threshold: float | None = None
     out_of_scope_label: str | None = None
     agent: Json = None
+    recogniser: str | Path | None = None
     _top_k = 0
 
     @abstractmethod
@@ -52,6 +60,25 @@ class Predictor(ABC):
         changed.min_score = self.min_score if min_score is None else min_score
         return changed
 
+    def with_recogniser(self, name: str | Path | None) -> Self:
+        """A copy that hears with this Whisper checkpoint. With None, it hears as this one does."""
+        changed = copy(self)
+        changed.recogniser = name or self.recogniser
+        return changed
+
+    def prompt(self, row: Row, count: Count) -> str:
+        """What the recogniser is told to expect of the row's sound. `count` gives a text's tokens."""
+        return ""
+
+    def heard(self, row: Row) -> Row:
+        """With a transcript and the other hypotheses in place of its sound, of which a file's path stays."""
+        if not (clip := clip_in(row)):
+            return row
+        recogniser = recogniser_for(self.recogniser, self.language.code if self.language else "en")
+        hypotheses = recogniser.hypotheses(clip, self.prompt(row, recogniser.count))
+        rest = {name: each for name, each in {**row, AUDIO: clip.written}.items() if name != AUDIO or each}
+        return cast(Row, rest | {"text": hypotheses[0] if hypotheses else "", "nbest": hypotheses})
+
     def with_ranking(self, top_k: int) -> Self:
         """For the server: a copy that also gives the likeliest labels, if this kind of model can."""
         changed = copy(self)
@@ -65,7 +92,7 @@ class Predictor(ABC):
     @overload
     def predict(
         self,
-        inputs: str | Mapping[str, Json],
+        inputs: str | Mapping[str, Json] | PathLike[str] | bytes | np.ndarray,
         *,
         min_score: float | None = None,
         values: GivenValues | None = None,
@@ -83,14 +110,18 @@ class Predictor(ABC):
     def predict(
         self, inputs: Json, *, min_score: float | None = None, values: GivenValues | None = None, now: Now | None = None
     ) -> Prediction | list[Prediction]:
-        """Predict for one text or row, or for many. Safe from several threads.
+        """Predict for one text, row or sound, or for many. Safe from several threads.
 
+        Sound is a `Path`, the bytes of a file, or an array of samples at 16 kHz.
         For this call alone, `min_score` replaces the stored threshold, and makes the label None below it; `values`
         replace the entries of the slots that they name; and dates and times count from `now`.
         """
-        single = isinstance(inputs, str | Mapping)
-        numbered = enumerate([inputs] if single else inputs, 1)
-        rows = checked(((f"input {number}", item) for number, item in numbered), ReadOptions())
+        single = isinstance(inputs, str | Mapping) or is_sound(inputs)
+        if hasattr(inputs, "with_audio"):  # a Source, whose readers take long to import
+            rows = iter(inputs.with_audio())
+        else:
+            items = ({AUDIO: each} if is_sound(each) else each for each in ([inputs] if single else undecoded(inputs)))
+            rows = checked(((f"input {number}", item) for number, item in enumerate(items, 1)), ReadOptions(), True)
         predictions = list(self.adjusted(values, now, min_score).stream(rows))
         return predictions[-1] if single else predictions
 
@@ -101,9 +132,9 @@ class Predictor(ABC):
         """
         remaining = iter(rows)
         while chunk := list(islice(remaining, CHUNK)):
-            if any(map(follows, chunk)):  # each needs the one before
+            if any(follows(row) or clip_in(row) for row in chunk):  # each needs the one before, or takes a while
                 for row in chunk:
-                    row = in_context(row, before)
+                    row = self.heard(in_context(row, before))
                     prediction = self._with_own_columns(row, self.answer([row])[0])
                     before = context_of(prediction)
                     yield prediction

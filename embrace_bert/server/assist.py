@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from ipaddress import ip_address
 
 from embrace_bert.home_assistant.agent import Agent, Answer
@@ -12,7 +13,8 @@ from embrace_bert.home_assistant.connection import Connection, Login
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.home_assistant.memory import Memory
 from embrace_bert.server.service import Service
-from embrace_core.rows import Json
+from embrace_bert.understanding.prediction import Prediction
+from embrace_core.rows import Json, Record
 
 logger = logging.getLogger(__name__)
 
@@ -28,8 +30,12 @@ class Assist:
     async def _adopt(self, home: Home) -> None:
         await self._service.run(self._service.adopt, home.catalogue())
 
-    async def answer(self, text: str, context: Json, memory: Memory | None) -> Answer:
-        return await self._service.run(self._agent.answer, text, context, await self._connection.current(), memory)
+    async def answer(self, text: str, context: Json, memory: Memory | None, hypotheses: list[str]) -> Answer:
+        def predict(row: Record) -> Prediction:
+            return self._service.predict([row | {"nbest": hypotheses} if row["text"] == text else row])[0]
+
+        agent = replace(self._agent, predict=predict) if hypotheses else self._agent
+        return await self._service.run(agent.answer, text, context, await self._connection.current(), memory)
 
     @asynccontextmanager
     async def running(self, wyoming: socket.socket) -> AsyncIterator[None]:

@@ -19,6 +19,11 @@ class Conversations:
 
     def __init__(self) -> None:
         self._kept: TTLCache[str, Json] = TTLCache(limits.MOST_CONVERSATIONS, limits.SECONDS_BETWEEN_TURNS)
+        self._latest = ""
+
+    def glance(self, key: str | None) -> Json:
+        """For a recogniser's prompt. Home Assistant sends no id with sound, which mostly answers the latest turn."""
+        return self._kept.get(key or self._latest)
 
     def take(self, key: str | None) -> Json:
         """It is given out once, so that a turn that fails leaves no question open."""
@@ -28,5 +33,5 @@ class Conversations:
         """False where there is nothing to keep, no id, or too much."""
         if key is None or not memory or len(json.dumps(memory)) > limits.LARGEST_CONVERSATION:
             return False
-        self._kept[key] = memory
+        self._kept[key], self._latest = memory, key
         return True

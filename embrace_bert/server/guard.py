@@ -43,6 +43,12 @@ def error(path: str, status: int, message: str) -> Response:
     return as_json(content, status)
 
 
+def brings_sound(scope: Scope) -> bool:
+    """A browser's recorder calls its WebM a video."""
+    kind = Headers(scope=scope).get("content-type", "").lower()
+    return (scope.get("method"), scope["path"]) == ("POST", "/predict") and kind.startswith(("audio/", "video/"))
+
+
 def _is_own_name(host: str) -> bool:
     """Another site can point its own name at this machine, but it cannot be `localhost` or an address."""
     try:
@@ -55,21 +61,24 @@ def _is_own_name(host: str) -> bool:
 class Guard:
     def __init__(self, app: ASGIApp, token: str | None, on_loopback: bool) -> None:
         self.app, self.token, self.on_loopback = app, token, on_loopback
-        self._limited = RequestBodyLimitMiddleware(self._with_whole_body, limits.MOST_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
 
+        most, advice = limits.MOST_BYTES, "Send it in parts."
+        if brings_sound(scope):
+            most, advice = limits.MOST_SOUND_BYTES, "Send one request at a time, or compress the sound."
+
         async def send_only_json(message: Message) -> None:
             """Starlette refuses a large body in plain text."""
             if message.get("status") == 413 and Headers(scope=message)["content-type"] != "application/json":
-                raise Refusal(413, f"the body has more than {limits.MOST_BYTES:,} bytes. Send it in parts.")
+                raise Refusal(413, f"the body has more than {most:,} bytes. {advice}")
             await send(message)
 
         try:
             self._admit(Request(scope))
-            await self._limited(scope, receive, send_only_json)
+            await RequestBodyLimitMiddleware(self._with_whole_body, most)(scope, receive, send_only_json)
         except Refusal as refusal:
             response = error(scope["path"], refusal.status, refusal.message)
             if refusal.status == 401:
@@ -90,7 +99,9 @@ class Guard:
         async def again() -> Message:
             return waiting.pop() if waiting else await receive()
 
-        # Every body is JSON, whatever `curl -d` calls it. It is the origin that keeps other sites' forms out.
+        if brings_sound(scope):
+            return await self.app(scope, again, send)
+        # Every other body is JSON, whatever `curl -d` calls it. It is the origin that keeps other sites' forms out.
         headers = [pair for pair in scope["headers"] if pair[0] != b"content-type"]
         await self.app({**scope, "headers": [*headers, (b"content-type", b"application/json")]}, again, send)
 

@@ -1,6 +1,8 @@
 """What one client may ask of the server. `docs/deployment.md` states each."""
 
 MOST_BYTES = 2_000_000
+MOST_SOUND_BYTES = 12_000_000  # 30 seconds of stereo floats at 48 kHz
+MOST_WAITING_CLIPS = 8
 MOST_ROWS = 1000
 LONGEST_TO_MISHEAR = 500  # characters
 SECONDS_TO_SEND = 10  # for the headers, and again for the body

@@ -1,6 +1,8 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
+const LONGEST_RECORDING = 29000; // milliseconds
 let latest = 0;
+let recording = null;
 let before = null; // the last answer, if the next sentence may lean on it
 
 // Strings become text nodes, so no text, label or name is ever read as HTML.
@@ -86,26 +88,75 @@ function remember(answer) {
 byId("again").addEventListener("click", () => {
   latest++;
   remember(null);
-  byId("answer").replaceChildren(element("p", "faint", "The next sentence is read by itself."));
+  note("faint", "The next sentence is read by itself.");
   byId("text").select();
 });
 
-byId("ask").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const text = byId("text").value, mine = ++latest;
-  const mishears = event.submitter?.id === "mishear", earlier = mishears ? null : before;
+function note(className, text) {
+  byId("answer").replaceChildren(element("p", className, text));
+}
+
+// `said` has a text, or a sound file in base64.
+async function understand(said, mishears) {
+  const mine = ++latest, earlier = mishears ? null : before;
   let answer = before, blocks;
   try {
-    answer = await post("predict", { text, context: earlier?.context });
+    answer = await post("predict", { ...said, context: earlier?.context });
     const after = earlier ? [element("p", "faint", `After “${earlier.text}”`)] : [];
-    blocks = [element("h2", "", "Heard"), ...after, sentence(answer)];
+    const heard = answer.text ? sentence(answer) : element("p", "faint", "No voice.");
+    blocks = [element("h2", "", "Heard"), ...after, heard];
     blocks.push(element("h2", "", "Commands"), ...actions(answer), ...question(answer));
-    if (mishears) blocks.push(...mishearings((await post("page/mishear", { text })).rows));
+    if (mishears) blocks.push(...mishearings((await post("page/mishear", said)).rows));
+    if (said.audio && mine === latest) byId("text").value = answer.text;
   } catch (error) {
     blocks = [element("p", "warn", error instanceof TypeError ? "The server did not answer." : error.message)];
   }
   if (mine !== latest) return;
   byId("answer").replaceChildren(...blocks);
   remember(answer);
-  if (before?.question) byId("text").select();
+  if (before?.question && !said.audio) byId("text").select();
+}
+
+byId("ask").addEventListener("submit", (event) => {
+  event.preventDefault();
+  understand({ text: byId("text").value }, event.submitter?.id === "mishear");
+});
+
+function showRecording(isOn) {
+  byId("speak").textContent = isOn ? "Stop" : "Speak";
+  byId("speak").setAttribute("aria-pressed", isOn);
+}
+
+function record(stream) {
+  const recorder = new MediaRecorder(stream, { audioBitsPerSecond: 64000 });
+  const timer = setTimeout(() => recorder.stop(), LONGEST_RECORDING);
+  recorder.addEventListener("dataavailable", ({ data }) => {
+    clearTimeout(timer);
+    stream.getTracks().forEach((track) => track.stop());
+    recording = null;
+    showRecording(false);
+    if (!data.size) return note("warn", "Nothing was recorded. Press Speak, say it, and then press Stop.");
+    note("faint", "Listening to it…");
+    const reader = new FileReader();
+    reader.addEventListener("load", () => understand({ audio: reader.result.split(",").at(-1) }, false));
+    reader.readAsDataURL(data);
+  });
+  recorder.start();
+  return recorder;
+}
+
+byId("speak").addEventListener("click", async () => {
+  if (recording) return recording.stop();
+  if (!navigator.mediaDevices) return note("warn", "A browser lends its microphone only to localhost, or over HTTPS.");
+  byId("speak").disabled = true;
+  try {
+    recording = record(await navigator.mediaDevices.getUserMedia({ audio: true }));
+    latest++;
+    showRecording(true);
+    note("faint", "Speak now, and then press Stop.");
+  } catch (error) {
+    note("warn", `The microphone cannot be used: ${error.message}`);
+  }
+  byId("speak").disabled = false;
+  byId("speak").focus();
 });

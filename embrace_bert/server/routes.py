@@ -1,22 +1,29 @@
 """The HTTP routes, and the bodies that they take."""
 
+from base64 import b64decode
 from typing import Annotated, Any, Self
 
 from fastapi import Body, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
-from starlette.types import Lifespan
+from starlette.routing import Match, Route
+from starlette.types import Lifespan, Scope
 
+from dataset_scripts.clips import Clip
 from dataset_scripts.contexts import check_context
 from embrace_bert import __version__
 from embrace_bert.server import limits, rasa
-from embrace_bert.server.guard import as_json, error
+from embrace_bert.server.ears import Busy
+from embrace_bert.server.guard import as_json, brings_sound, error
 from embrace_bert.server.page import page
 from embrace_bert.server.service import Service
 from embrace_core.errors import UserError
+from embrace_core.rows import Json
 
 _ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"description": 'Refused: `{"error": "why"}`.'}}
+_SOUND = {"requestBody": {"content": {"audio/*": {"schema": {"type": "string", "format": "binary"}}}}}
+_FOR_SOUND = "To send a sound file, make it the whole body, with a header such as Content-Type: audio/wav."
 
 
 class Question(BaseModel):
@@ -24,6 +31,7 @@ class Question(BaseModel):
 
     text: str | None = Field(None, description="One transcript.")
     nbest: list[str] | None = Field(None, description="The recogniser's hypotheses for it, best first.")
+    audio: str | None = Field(None, description="A sound file in base64, in place of `text`.")
     context: dict[str, Any] | None = Field(
         None, description='The last answer\'s, or your own, as in `{"near": {"area": "kitchen"}, "asked": "time"}`.'
     )
@@ -36,8 +44,9 @@ class Question(BaseModel):
 
     @model_validator(mode="after")
     def _has_text_or_rows(self) -> Self:
-        if (self.rows is None) == (self.text is None and self.nbest is None):
-            raise ValueError('give either "text", with "nbest" if you have one, or "rows"')
+        has_text = self.text is not None or self.nbest is not None
+        if [has_text, self.audio is not None, self.rows is not None].count(True) != 1:
+            raise ValueError('give either "text", with "nbest" if you have one, or "audio", or "rows"')
         if self.context is not None:
             if self.rows is not None:
                 raise ValueError('with "rows", give each row its own "context"')
@@ -48,6 +57,11 @@ class Question(BaseModel):
         return self
 
 
+class _SoundRoute(Route):
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        return super().matches(scope) if brings_sound(scope) else (Match.NONE, {})
+
+
 class RasaMessage(BaseModel):
     text: str
     message_id: str | None = None
@@ -55,6 +69,13 @@ class RasaMessage(BaseModel):
 
 class Sentence(BaseModel):
     text: str = Field(max_length=limits.LONGEST_TO_MISHEAR)
+
+
+def _clip_of(written: str) -> Clip:
+    try:
+        return Clip(b64decode("".join(written.split()), validate=True))
+    except ValueError:
+        raise UserError('"audio" is not base64. Give the bytes of the file, and not its name.') from None
 
 
 def _described(fault: dict[str, Any]) -> str:
@@ -70,6 +91,8 @@ def _described(fault: dict[str, Any]) -> str:
 
 async def _refuse(request: Request, fault: Exception) -> Response:
     path = request.scope["path"]
+    if isinstance(fault.__cause__, UnicodeDecodeError) and not isinstance(fault, UserError):
+        return error(path, 400, f"the body is not JSON in UTF-8. {_FOR_SOUND if path == '/predict' else ''}".strip())
     if isinstance(fault, RequestValidationError):
         return error(path, 400, " ".join(map(_described, fault.errors()[:3])))
     if isinstance(fault, HTTPException):
@@ -77,7 +100,7 @@ async def _refuse(request: Request, fault: Exception) -> Response:
         response.headers.update(fault.headers or {})
         return response
     if isinstance(fault, UserError):
-        return error(path, 400, str(fault))
+        return error(path, 503 if isinstance(fault, Busy) else 400, str(fault))
     return error(path, 500, "the server failed on this request.")
 
 
@@ -89,12 +112,22 @@ def build_app(service: Service, lifespan: Lifespan[FastAPI]) -> FastAPI:
     for kind in (RequestValidationError, HTTPException, UserError, Exception):
         app.add_exception_handler(kind, _refuse)
 
-    @app.post("/predict")
+    async def predict_sound(request: Request) -> Response:
+        if request.query_params.keys() - {"token"}:
+            raise UserError('a body of sound takes no settings. For those, send JSON with "audio" in base64.')
+        row = await service.hear(Clip(await request.body()))
+        return as_json((await service.run(service.predict, [row]))[0])
+
+    app.router.routes.append(_SoundRoute("/predict", predict_sound, methods=["POST"]))
+
+    @app.post("/predict", openapi_extra=_SOUND)
     async def predict(question: Question) -> Response:
-        """One prediction for `text`, or `{"rows": [...]}` with one for each row. Act on `commands`."""
+        """One prediction for `text` or sound, or `{"rows": [...]}` with one for each row. Act on `commands`."""
         settings = {"min_score": question.min_score, "now": question.now, "values": question.values}
         if question.rows is None:
-            row = question.model_dump(include={"text", "nbest", "context"}, exclude_none=True)
+            row: Json = question.model_dump(include={"text", "nbest", "context"}, exclude_none=True)
+            if question.audio is not None:
+                row = await service.hear(_clip_of(question.audio), question.context, settings)
             return as_json((await service.run(service.predict, [row], settings))[0])
         if len(question.rows) > limits.MOST_ROWS:
             return error("/predict", 413, f'"rows" has more than {limits.MOST_ROWS:,} rows. Send them in parts.')
@@ -119,7 +152,7 @@ def build_app(service: Service, lifespan: Lifespan[FastAPI]) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     async def try_it() -> Response:
-        return page()
+        return page(service.ears.are_installed)
 
     @app.post("/page/mishear", include_in_schema=False)
     async def mishear(sentence: Sentence) -> Response:

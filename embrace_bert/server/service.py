@@ -9,11 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 from typing import TypeVar
 
+from dataset_scripts.clips import Clip
+from dataset_scripts.rows import ReadOptions, checked
 from embrace_bert.inference.predictor import Predictor
+from embrace_bert.server.ears import Ears
 from embrace_bert.understanding.prediction import Prediction, meaning_of
 from embrace_core.catalogue import Catalogue, key_for
 from embrace_core.errors import UserError, quoted
-from embrace_core.rows import Json, Record
+from embrace_core.rows import Json, Record, Row
 from perturbation_aug.transform import Augment
 
 MISHEARINGS, TRIES = 6, 40
@@ -30,13 +33,19 @@ class Service:
         self.predictor, self._logs_utterances = predictor, logs_utterances
         self.follows_a_home, self._changing = False, Lock()
         self._workers = ThreadPoolExecutor(max(2, os.cpu_count() or 1))
+        self.ears = Ears()
 
     async def run(self, work: Callable[..., Result], *arguments: object) -> Result:
         """On a worker, so that other clients are heard meanwhile."""
         return await asyncio.get_running_loop().run_in_executor(self._workers, work, *arguments)
 
     def predict(self, rows: Sequence[Json], settings: Mapping[str, Json] | None = None) -> list[Prediction]:
-        return self._logged(self.predictor.predict(rows, **settings or {}))
+        """A row with sound is refused, as a client must not name a file of this machine."""
+        given = checked(((f"input {number}", row) for number, row in enumerate(rows, 1)), ReadOptions())
+        return self._logged(list(self.predictor.adjusted(**settings or {}).stream(given)))
+
+    async def hear(self, clip: Clip, context: Json = None, settings: Mapping[str, Json] | None = None) -> Row:
+        return await self.ears.heard(lambda: self.predictor.adjusted(**settings or {}), clip, context)
 
     def ranked(self, text: str, top_k: int) -> Prediction:
         return self._logged(self.predictor.with_ranking(top_k).predict([text]))[0]

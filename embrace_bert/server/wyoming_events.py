@@ -4,10 +4,12 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
+from cachetools import TTLCache
+from wyoming.asr import Transcript
 from wyoming.error import Error
 from wyoming.event import Event, async_read_event, async_write_event
 from wyoming.handle import Handled
-from wyoming.info import Attribution, Info, IntentModel, IntentProgram
+from wyoming.info import AsrModel, AsrProgram, Attribution, Info, IntentModel, IntentProgram
 from wyoming.intent import Entity, Intent, IntentsStart, IntentsStop, NotRecognized
 from wyoming.ping import Pong
 
@@ -15,6 +17,7 @@ from embrace_bert import __version__
 from embrace_bert.home_assistant.agent import Answer
 from embrace_bert.server import limits
 from embrace_bert.server.conversations import Conversations, id_in
+from embrace_bert.server.recordings import Recording
 from embrace_bert.server.service import Service
 from embrace_bert.understanding.prediction import Prediction, question_of
 from embrace_core.errors import UserError
@@ -78,13 +81,31 @@ class WyomingServer:
         self._service, self._name, self._assist = service, name, assist
         self._answering: set[asyncio.Task[None]] = set()
         self._conversations = Conversations()
+        # A client takes only the best transcript, and sends it back. The other hypotheses wait for it here.
+        self._hypotheses: TTLCache[str, list[str]] = TTLCache(limits.MOST_CONVERSATIONS, limits.SECONDS_TO_SEND)
 
     def _info(self) -> Event:
         language = self._service.predictor.language
         about: Record = {"attribution": Attribution("embrace-bert", ""), "installed": True, "version": __version__}
-        model = IntentModel(self._name, description=None, languages=[language.code if language else "en"], **about)
+        of_the_model = {"description": None, "languages": [language.code if language else "en"], **about}
+        model = IntentModel(self._name, **of_the_model)
         program = IntentProgram("embrace-bert", description="Commands from transcripts", models=[model], **about)
-        return Info(intent=[program]).event()
+        ears = AsrProgram(
+            "embrace-bert",
+            description="Whisper, told your words",
+            models=[AsrModel(self._name, **of_the_model)],
+            **about,
+        )
+        return Info(intent=[program], asr=[ears] if self._service.ears.are_installed else []).event()
+
+    async def _transcript(self, recording: Recording) -> list[Event]:
+        before = self._conversations.glance(id_in(recording.context))
+        try:
+            row = await self._service.hear(recording.clip(), before.context if self._assist and before else before)
+        except UserError as error:
+            return [Error(" ".join(str(error).split())).event()]
+        self._hypotheses[row["text"]] = row["nbest"]
+        return [Transcript(row["text"], recording.context).event()]
 
     async def _answers(self, event: Event) -> list[Event]:
         if event.type == "describe":
@@ -104,29 +125,37 @@ class WyomingServer:
     async def _turn(self, text: str, context: Json) -> list[Event]:
         """A question is asked only if its answer could be understood."""
         key = id_in(context)
-        before = self._conversations.take(key)
+        before, hypotheses = self._conversations.take(key), self._hypotheses.pop(text, [])
         if self._assist:
-            answer = await self._assist.answer(text, context, before)
+            answer = await self._assist.answer(text, context, before, hypotheses)
             if self._conversations.keep(key, answer.memory) and answer.question:
                 return _asked(answer.question, answer.why, context)
             return _as_the_agents(answer, context)
-        (prediction,) = await self._service.run(self._service.predict, [{"text": text, "context": before or {}}])
+        row = {"text": text, "context": before or {}, **({"nbest": hypotheses} if hypotheses else {})}
+        (prediction,) = await self._service.run(self._service.predict, [row])
         if self._conversations.keep(key, prediction.get("context")) and (question := question_of(prediction)):
             return _asked(question["text"], prediction["why"], context)
         return _as_events(prediction, context)
 
-    async def _reply(self, event: Event, writer: asyncio.StreamWriter) -> None:
-        for answer in await self._answers(event):
+    async def _reply(self, event: Event, recording: Recording, writer: asyncio.StreamWriter) -> None:
+        for answer in await (self._transcript(recording) if event.type == "audio-stop" else self._answers(event)):
             await asyncio.wait_for(async_write_event(answer, writer), limits.SECONDS_TO_SEND)
 
     async def talk(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         """Serve one connection until it ends, falls silent, or sends what is not an event."""
-        limited = cast(asyncio.StreamReader, _Limited(reader))
+        limited, recording = cast(asyncio.StreamReader, _Limited(reader)), Recording()
         with suppress(OSError, EOFError, LookupError, TypeError, AttributeError, RecursionError, UnicodeError):
             while event := await asyncio.wait_for(async_read_event(limited), limits.SECONDS_IDLE):
-                self._answering.add(task := asyncio.create_task(self._reply(event, writer)))
+                if event.type == "audio-chunk":
+                    recording.add(event)
+                    continue
+                if event.type in ("transcribe", "audio-start"):
+                    recording = Recording(event.data.get("context", recording.context))
+                self._answering.add(task := asyncio.create_task(self._reply(event, recording, writer)))
                 task.add_done_callback(self._answering.discard)
                 await task
+                if event.type == "audio-stop":
+                    recording = Recording()
             if not reader.at_eof():
                 message = f"that is not a Wyoming event of at most {limits.MOST_BYTES:,} bytes."
                 await async_write_event(Error(message).event(), writer)

@@ -49,6 +49,10 @@ class IntentFacts:
     needs_a_verb: bool = False
     # Whether most of its rows ask something, and do nothing.
     is_a_question: bool = False
+    # For a recogniser's prompt: the few words that many of its rows open with, each with the slot that comes next.
+    openings: dict[str, str] = field(default_factory=dict)
+    # And the slots that often come after another, in their usual order, each with the words that lead to it.
+    links: dict[str, str] = field(default_factory=dict)
     # The intent, where this is one of its further senses.
     label: str | None = None
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
-from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_values, new_command
+from embrace_bert.cli.flags import DATA, MODEL, RECOGNISER, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.gates import failed_gates, parse_gate
 from embrace_bert.evaluation.results import Comparison, Report, figures
@@ -34,6 +34,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     command.add_argument(
         "--transcripts", action="append", metavar="DATA", help="a further file of real transcripts; may be repeated"
     )
+    command.add_argument("--recogniser", metavar="NAME", help=RECOGNISER)
     command.add_argument("--html", type=Path, metavar="FILE", help="write the report as a page")
     command.add_argument("--json", dest="as_json", action="store_true", help="print the report as JSON")
     command.add_argument(

@@ -9,10 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
+from dataset_scripts.clips import AUDIO, read_clip
 from dataset_scripts.contexts import read_context
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.sources import Source
-from embrace_bert.cli.flags import DATA, MODEL, Commands, add_reading, add_values, new_command
+from embrace_bert.cli.flags import DATA, MODEL, RECOGNISER, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import meaning
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction
@@ -21,12 +22,16 @@ from embrace_core.rows import Json, Row, as_following, context_of
 
 
 def add_to(commands: Commands) -> ArgumentParser:
-    command = new_command(commands, "predict", "turn texts, a file, or standard input into commands")
+    command = new_command(commands, "predict", "turn texts, sound, a file, or standard input into commands")
     command.add_argument("model", metavar="MODEL", help=MODEL)
     command.add_argument(
         "texts", metavar="TEXT", nargs="*", help="with none and no --input, each line of standard input"
     )
     command.add_argument("--input", dest="data", metavar="FILE", help=f"{DATA}; - for standard input")
+    command.add_argument(
+        "--audio", nargs="+", action="extend", metavar="FILE", help="sound files of up to 30 seconds, in place of texts"
+    )
+    command.add_argument("--recogniser", metavar="NAME", help=RECOGNISER)
     command.add_argument("--json", dest="as_json", action="store_true", help="print one JSON row for each input row")
     command.add_argument("--explain", action="store_true", help="also show each step from the text to the decision")
     command.add_argument(
@@ -55,6 +60,8 @@ def run(
     values: str | None = None,
     context: str | None = None,
     conversation: bool = False,
+    audio: Sequence[str] = (),
+    recogniser: str | None = None,
     **settings: Json,
 ) -> None:
     from embrace_bert.cli.pipes import arriving_rows
@@ -62,7 +69,11 @@ def run(
 
     given = None if context is None else read_context(context)
     groups: Iterable[Iterable[Row]]
-    if data is None:
+    if audio and (texts or data):
+        raise UserError(f"there are both --audio and {'texts' if texts else '--input'}.\n  Give one or the other.")
+    if audio:
+        groups = [[cast(Row, {"text": "", AUDIO: read_clip(path)})] for path in audio]
+    elif data is None:
         groups = [checked(((f"text {number}", text) for number, text in enumerate(texts, 1)), ReadOptions())]
     elif texts:
         raise UserError("there are both texts and --input.\n  Give one or the other.")
@@ -71,9 +82,9 @@ def run(
     elif Path(data.name).is_fifo() or Path(data.name).is_char_device():
         groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options)  # noqa: SIM115
     else:
-        rows = iter(data)
+        rows = iter(data.with_audio())
         groups = [chain([next(rows)], rows)]  # so that a bad file is reported before the model loads
-    predictor = load(model, values=values).adjusted(**settings)
+    predictor = load(model, values=values, recogniser=recogniser).adjusted(**settings)
     if explain:
         predictor = predictor.with_explanation()
     before = given if conversation else None

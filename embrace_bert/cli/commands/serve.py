@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from embrace_bert.cli.flags import MODEL, Commands, add_values, new_command
+from embrace_bert.cli.flags import MODEL, RECOGNISER, Commands, add_values, new_command
 from embrace_core.errors import UserError, import_extra
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def add_to(commands: Commands) -> ArgumentParser:
         metavar="URL",
         help="be this Home Assistant's agent, with the token in $HOME_ASSISTANT_TOKEN",
     )
+    command.add_argument("--recogniser", metavar="NAME", help=f"{RECOGNISER}; one that is named loads at the start")
     command.add_argument("--token", help=f"what HTTP clients must send (default: ${TOKEN_VARIABLE})")
     command.add_argument(
         "--no-auth", action="store_true", help="beyond loopback, allow HTTP with no token, and Wyoming, which has none"
@@ -70,9 +71,11 @@ def run(
     log_utterances: bool = False,
     values: str | None = None,
     home_assistant: str | None = None,
+    recogniser: str | None = None,
 ) -> None:
     for module in ("cachetools", "fastapi", "uvicorn", "wyoming"):
         import_extra(module, "serve")
+    from dataset_scripts.clips import SAMPLE_RATE
     from embrace_bert.inference.loading import load
     from embrace_bert.server.listening import bound, is_loopback, serve
     from embrace_bert.server.service import Service
@@ -94,8 +97,10 @@ def run(
         login = Login.of(home_assistant)
         if wyoming:  # Home Assistant gives up on a port that is open before the model is loaded
             wyoming.close()
-    predictor = load(model, values=values)
+    predictor = load(model, values=values, recogniser=recogniser)
     _check_model(model, predictor, home_assistant is not None, wyoming is not None)
+    if recogniser is not None:
+        predictor.predict({"audio": {"array": [0.01] * SAMPLE_RATE, "sampling_rate": SAMPLE_RATE}})  # this loads it
     service, assist = Service(predictor, log_utterances), None
     if home_assistant is not None:
         from embrace_bert.server.assist import Assist

@@ -1,0 +1,82 @@
+"""Whisper, on the stretch of a clip that has a voice in it."""
+
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from faster_whisper.vad import VadOptions, get_speech_timestamps
+from tokenizers import Tokenizer
+
+from dataset_scripts.clips import LONGEST, SAMPLE_RATE, Clip
+from embrace_bert.hearing.converting import converted
+from embrace_bert.hearing.sound import samples_of
+from embrace_core.errors import UserError, loading
+
+BEAM = 4
+# Whisper learnt on windows of 30 seconds, and encoding them is most of its time. With this many seconds of silence
+# after the voice it still knows where to stop. Tuned on the barista dev clips.
+PADDING = 5
+STEP = 320  # samples for each position of the encoder
+MOST_TOKENS = 448  # of a prompt and a transcript together, each of which may have half
+TOKENS_PER_SECOND, SPARE_TOKENS = 8, 16  # more than anyone says
+OPENING_WORDS = 3
+
+
+def _voice_in(samples: np.ndarray) -> np.ndarray:
+    """From the first word to the last. It is empty for silence and noise, in which Whisper would hear its prompt."""
+    found = get_speech_timestamps(samples, VadOptions()) if samples.any() else []
+    return samples[found[0]["start"] : found[-1]["end"]] if found else samples[:0]
+
+
+def _begins_again(text: str) -> bool:
+    words = "".join(char for char in text.casefold() if char.isalnum() or char == " ").split()
+    length = min(OPENING_WORDS, len(words) // 2)
+    return length > 0 and any(words[at : at + length] == words[:length] for at in range(length, len(words)))
+
+
+class Recogniser:
+    """Safe from several threads."""
+
+    def __init__(self, name: str | Path, language: str) -> None:
+        folder = converted(name)
+        with loading(name):
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8")
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        number_of, is_multilingual = self._tokenizer.token_to_id, self._model.is_multilingual
+        if (is_multilingual and number_of(f"<|{language}|>") is None) or (not is_multilingual and language != "en"):
+            fix = "Give one that does." if is_multilingual else 'Give one whose name does not end in ".en".'
+            raise UserError(f'{name} does not know the model\'s language, "{language}".\n  {fix}')
+        task = [f"<|{language}|>", "<|transcribe|>"] if is_multilingual else []
+        self._start = list(map(number_of, ("<|startoftranscript|>", *task, "<|notimestamps|>")))
+        self._before = number_of("<|startofprev|>")
+
+    def count(self, text: str) -> int:
+        return len(self._tokens(text))
+
+    def hypotheses(self, clip: Clip, prompt: str) -> list[str]:
+        """The best first, or none where nobody speaks."""
+        voice = _voice_in(samples_of(clip))
+        if not voice.size:
+            return []
+        most = SPARE_TOKENS + TOKENS_PER_SECOND * len(voice) // SAMPLE_RATE
+        found = self._decoded(self._encoded(voice, len(voice) + PADDING * SAMPLE_RATE), prompt, most)
+        if _begins_again(found[0]) or self.count(found[0]) >= most:  # as Whisper may in a short window
+            found = self._decoded(self._encoded(voice, LONGEST * SAMPLE_RATE), prompt, most)
+        return [found[0], *(text for text in found[1:] if text and not _begins_again(text))]
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+
+    def _encoded(self, samples: np.ndarray, length: int) -> ctranslate2.StorageView:
+        length = min(length + -length % STEP, LONGEST * SAMPLE_RATE)
+        features = self._features(np.pad(samples, (0, length - len(samples))), padding=0)
+        return self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features[None])))
+
+    def _decoded(self, encoded: ctranslate2.StorageView, prompt: str, most: int) -> list[str]:
+        opening = [self._before, *self._tokens(prompt)[1 - MOST_TOKENS // 2 :]] if prompt else []
+        opening += self._start
+        length = min(max(2 * most, len(opening) + most), MOST_TOKENS)  # CTranslate2 generates at most half of it
+        (found,) = self._model.generate(encoded, [opening], beam_size=BEAM, num_hypotheses=BEAM, max_length=length)
+        return list(dict.fromkeys(self._tokenizer.decode(each).strip() for each in found.sequences_ids))
