@@ -1,10 +1,11 @@
 """Turn a record, under whichever names it came, into a checked row."""
 
+import logging
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import cast
+from typing import Literal, cast
 
 from dataset_scripts.cells import as_text, describe
 from dataset_scripts.clips import AUDIO, Clip, clip_in, read_clip
@@ -17,6 +18,8 @@ from embrace_core.rows import Json, Record, Row, as_following
 
 # A record with the place that an error names, such as "intents.csv, line 3".
 Located = tuple[str, Json]
+# When a row's `audio` is sound to be heard. Otherwise it is a column of the user's own.
+Hears = Literal["never", "for want of a text", "always"]
 
 ALIASES = {
     "text": ("text", "sentence", "utterance", "query", "transcript", "utt"),
@@ -29,6 +32,8 @@ ALIASES = {
     "reference": ("reference",),
 }
 MAX_NESTING = 32
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -70,25 +75,40 @@ def find_columns(names: tuple[str, ...], options: ReadOptions) -> dict[str, str]
     return columns
 
 
-def checked(records: Iterable[Located], options: ReadOptions, with_audio: bool = False) -> Iterator[Row]:
-    return (row for _, row in checked_with_places(records, options, with_audio))
+def checked(records: Iterable[Located], options: ReadOptions, hears: Hears = "never") -> Iterator[Row]:
+    return (row for _, row in checked_with_places(records, options, hears))
 
 
-def checked_with_places(
-    records: Iterable[Located], options: ReadOptions, with_audio: bool = False
-) -> Iterator[Located]:
-    """Only `with_audio` may a row have sound in place of its text."""
+def checked_with_places(records: Iterable[Located], options: ReadOptions, hears: Hears = "never") -> Iterator[Located]:
     for place, record in records:
         try:
-            for row in _rows_in(record, options):
-                if (clip := clip_in(row)) and not with_audio:
-                    raise UserError(
-                        "the row has audio and no text, and sound is not taken here.\n"
-                        '  Add the words as "text". If a column has them, name it with --text-column.'
-                    )
-                yield place, cast(Row, {**row, AUDIO: clip.found_at(place)}) if clip else row
+            yield from ((place, _to_be_heard(row, hears, place)) for row in _rows_in(record, options))
         except UserError as error:
             raise UserError(f"{place}: {error}") from None
+
+
+def _audio_column(record: Mapping[str, Json]) -> str | None:
+    return next((name for name in record if fold(name) == AUDIO), None)
+
+
+def _to_be_heard(row: Row, hears: Hears, place: str) -> Row:
+    """Where sound is heard beside a text, that text is what was really said."""
+    fields: Record = cast(Record, row)
+    if hears != "never" and not clip_in(row) and (column := _audio_column(row)) and _is_given(fields[column]):
+        if hears == "always":
+            row = to_row({"reference": row["text"] or None, **fields, "text": None}, ReadOptions())
+        elif not row["text"]:
+            logger.warning('a row has "audio" beside an empty text. To have it heard, give --recogniser.')
+    if (clip := clip_in(row)) and hears == "never":
+        raise UserError(
+            "the row has audio and no text, and sound is not taken here.\n"
+            '  Add the words as "text". If a column has them, name it with --text-column.'
+        )
+    return cast(Row, {**row, AUDIO: clip.found_at(place)}) if clip else row
+
+
+def _is_given(audio: Json) -> bool:
+    return bool(audio) if isinstance(audio, str) else audio is not None
 
 
 def _rows_in(record: Json, options: ReadOptions) -> list[Row]:
@@ -98,7 +118,7 @@ def _rows_in(record: Json, options: ReadOptions) -> list[Row]:
         not isinstance(turns, list)
         or not turns
         or options.text_column
-        or any(fold(name) in (*ALIASES["text"], AUDIO) for name in record)
+        or any(fold(name) in ALIASES["text"] for name in record)
     ):
         return [to_row(record, options)]
     first, *later = (to_row(turn, options) for turn in turns)
@@ -126,9 +146,9 @@ def to_row(record: Json, options: ReadOptions) -> Row:
         del parts["commands"]
     if options.markup and isinstance(parts.get("text"), str) and not parts.get("slots"):
         parts |= read_markup(parts["text"])
-    if "text" not in parts and (column := next((name for name in record if fold(name) == AUDIO), None)):
+    if "text" not in parts and (column := _audio_column(record)):
         used.add(column)
-        parts |= {"text": "", AUDIO: read_clip(record[column])}
+        parts |= {"text": "", AUDIO: read_clip(record[column], record.get("sampling_rate"))}
         _read_spoken_slots(parts)
     row: Record = {"text": as_text(parts.get("text"), "the text")}
     if isinstance(parts.get(AUDIO), Clip):

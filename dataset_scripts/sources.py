@@ -16,7 +16,7 @@ from dataset_scripts.formats.parquet import with_class_names
 from dataset_scripts.offered_values import offered_values
 from dataset_scripts.projects import Project, open_project
 from dataset_scripts.projects.project import Wishes
-from dataset_scripts.rows import Located, ReadOptions, checked_with_places
+from dataset_scripts.rows import Hears, Located, ReadOptions, checked_with_places
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError, quoted, unknown
 from embrace_core.rows import Json, Row
@@ -48,7 +48,7 @@ class Source:
         self.options = ReadOptions(text_column, label_column, encoding, markup)
         self.default_split = "train"
         self._picks: list[str] = []
-        self._with_audio = False
+        self._hears: Hears = "never"
         self._wishes = Wishes()
         self._projects: dict[tuple[object, ...], Project | None] = {}
         if isinstance(data, str | os.PathLike):
@@ -74,10 +74,10 @@ class Source:
         source._wishes, source._projects = Wishes(values, seed, keeps_unfit), {}
         return source
 
-    def with_audio(self) -> "Source":
-        """A copy whose rows may have sound in place of a text."""
+    def with_audio(self, always: bool = False) -> "Source":
+        """A copy whose rows may have sound in place of a text, or `always` where they have both."""
         source = copy(self)
-        source._with_audio = True
+        source._hears = "always" if always else "for want of a text"
         return source
 
     def beside(self, data: Data, default_split: str) -> "Source":
@@ -179,12 +179,12 @@ class Source:
         project = self._project(split)
         if project or not isinstance(split, Files):
             records = project.records if project else self._records(split, called)
-            yield from checked_with_places(records, self.options, self._with_audio)
+            yield from checked_with_places(records, self.options, self._hears)
             return
         for path in split:
             records = read_path(path, self.options)
             kept = (each for each in records if split.partition is None or each[1].get("partition") == split.partition)
-            for place, row in checked_with_places(kept, self.options, self._with_audio):
+            for place, row in checked_with_places(kept, self.options, self._hears):
                 yield place, {**row, AUDIO: clip.within(path.parent)} if (clip := clip_in(row)) else row
 
     def _records(self, split: Json, called: str) -> Iterator[Located]:

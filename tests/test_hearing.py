@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 import tiny
+import tones
 from conftest import needs_espeak
 from keywords import INTENTS, VALUES, keyword_model
 
@@ -15,7 +16,8 @@ from dataset_scripts.clips import read_clip
 from embrace_bert import UserError, load
 from embrace_bert.hearing import converting, prompts
 from embrace_bert.hearing.recogniser import Recogniser
-from embrace_bert.training.phrases import links_of, openings_of, words_of
+from embrace_bert.training.phrases import Discretion, links_of, openings_of, words_of
+from embrace_core.languages import ENGLISH
 from perturbation_aug.speech.engines import espeak
 
 SPOKEN = INTENTS | {"on": replace(INTENTS["on"], openings={"turn on the": "device"}, links={"room": "in the"})}
@@ -32,14 +34,14 @@ def speech():
 
 
 def prompt(values=VALUES, count=lambda text: len(text.split()), **row):
-    return keyword_model(SPOKEN, values).prompt({"text": "", **row}, count)
+    return keyword_model(SPOKEN, values).prompt({"text": "", **row}, count).text
 
 
 def test_the_prompt_has_every_word_of_the_current_lists_in_the_rows_phrases():
     assert prompt({"device": ["lamp"], "room": ["attic"]}) == "Turn on the lamp in the attic."
     names = [name for entry in VALUES["device"].values() for name in entry]
     assert set(words_of(" ".join([*names, *VALUES["room"]]))) <= set(words_of(prompt()))
-    changed = keyword_model(SPOKEN).adjusted({"device": ["kettle"]}).prompt({"text": ""}, len)
+    changed = keyword_model(SPOKEN).adjusted({"device": ["kettle"]}).prompt({"text": ""}, len).text
     assert "kettle" in changed and "lamp" not in changed
 
 
@@ -67,6 +69,18 @@ def test_the_options_of_a_question_come_last_however_long_their_list():
     assert set(prompt(values, context=context).removesuffix(".").split(". ")[-2:]) == {"left blind", "right blind"}
 
 
+def test_a_list_that_is_too_long_gets_a_second_hearing_with_its_nearest_names(monkeypatch):
+    recogniser = tones.install(monkeypatch.setattr)
+    long = {"device": ["lamp", "ramp", "toaster", *(f"d{number}" for number in range(prompts.FOR_NAMES))]}
+    monkeypatch.setattr(recogniser, "count", lambda text: 2 * len(text.split()))  # so that every word is rare
+    assert keyword_model(SPOKEN, long).predict(tones.tone(300))["commands"]
+    first, second = recogniser.prompts
+    assert "lamp" not in first and second.endswith("Turn on the ramp. Turn on the lamp.") and "toaster" not in second
+    keyword_model(SPOKEN).predict(tones.tone(300))
+    keyword_model(SPOKEN, long).predict(tones.tone(700))
+    assert len(recogniser.prompts) == 4
+
+
 def test_no_name_becomes_a_special_token():
     assert prompt({"device": ["lamp", "<|endoftext|>"]}) == "Turn on the lamp."
 
@@ -81,9 +95,10 @@ def test_only_short_phrases_of_several_rows_are_kept_and_never_a_whole_row():
     rows = [marked("Turn on the", device, "in the", "attic") for device in ("lamp", "fan", "radio")]
     rows += [marked("my secret is", "lamp")] * 5 + [marked("code 4711 for", device) for device in "abc"]
     rows += [{"text": f"wake me up{end}"} for end in ("", " now", " soon", " please")]
-    utterances = {tuple(words_of(row["text"])) for row in rows}
-    assert openings_of(rows, utterances) == {"wake me": "", "Turn on the": "device", "code": ""}
-    assert links_of(rows, utterances) == {"room": "in the"}
+    rows += [marked(opening, device) for opening in ("ring Okafor about", "请帮我转账给王小明") for device in "abc"]
+    discretion = Discretion(rows, ENGLISH)
+    assert openings_of(rows, discretion) == {"wake me": "", "Turn on the": "device", "code": "", "ring": ""}
+    assert links_of(rows, discretion) == {"room": "in the"}
 
 
 def test_a_checkpoint_has_openings_and_quotes_no_row(joint):
@@ -118,8 +133,8 @@ def test_only_a_voice_is_transcribed(whisper, joint, speech):
     hum = 0.3 * np.sin(np.arange(48_000) / 40)
     for found in model.predict([np.zeros(48_000), rng.normal(0, 0.1, 48_000), hum, np.zeros(3)]):
         assert (found["text"], found["commands"], found["why"]["check"]) == ("", [], "silence")
-    found = model.predict(speech)
-    assert found["text"] and found["nbest"][0] == found["text"]
+    for found in model.predict([speech, speech * 0.002, speech * 0.1 + 0.3]):
+        assert found["text"] and found["nbest"][0] == found["text"]
 
 
 @needs_espeak
@@ -134,5 +149,5 @@ def test_only_the_voice_is_encoded_unless_whisper_repeats_itself(first, windows,
         return next(answers)
 
     monkeypatch.setattr(recogniser, "_decoded", decoded)
-    assert recogniser.hypotheses(read_clip(np.pad(speech, 160_000)), "") == ["Turn on the lamp."]
+    assert recogniser.hypotheses(recogniser.speech_in(read_clip(np.pad(speech, 160_000))), "") == ["Turn on the lamp."]
     assert len(seconds) == windows and 6 < seconds[0] < 11 and seconds[1:] in ([], [30])

@@ -47,6 +47,8 @@ def test_sound_as_the_body_or_in_json(server):
     body = {"audio": b64encode(as_file(700)).decode(), "values": {"person": {"mother": ["mom"]}}}
     found = post(server, body | {"context": {"near": {}, "id": 7}}).json()
     assert (found["commands"][0]["slots"][0]["resolved"], found["context"]["id"]) == ("mother", 7)
+    found = send(server, as_file(700), path='/predict?min_score=1&now=2026-01-01&context={"near":{"at":"home"}}').json()
+    assert (found["declined"], found["context"]["near"]) == ("unsure", {"at": "home"})
     described = requests.get(f"{server.url}/openapi.json", timeout=9).json()["paths"]["/predict"]["post"]
     assert described["requestBody"]["content"].keys() == {"application/json", "audio/*"}
 
@@ -59,11 +61,13 @@ def test_sound_as_the_body_or_in_json(server):
         (as_file(700, "flac", 8000, seconds=40), WAV, "/predict", 400, "longer than 30 seconds"),
         (bytes(limits.MOST_SOUND_BYTES + 1), WAV, "/predict", 413, "12,000,000 bytes"),
         (as_file(700), {}, "/predict", 400, "Content-Type: audio/wav"),
-        (as_file(700), WAV, "/predict?min_score=0.9", 400, "takes no settings"),
+        (as_file(700), WAV, "/predict?min_score=9", 400, "min_score"),
+        (as_file(700), WAV, "/predict?context=[", 400, "not valid JSON"),
+        (as_file(700), WAV, "/predict?asked=time", 400, "Sound takes context"),
         (b'{"audio": "call.wav"}', {}, "/predict", 400, "not base64"),
         (b'{"audio": "", "text": "hello"}', {}, "/predict", 400, "give either"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_cannot_be_heard_gets_a_clear_error(server, body, headers, path, status, words):
     answer = send(server, body, headers, path)

@@ -1,5 +1,6 @@
 """Sound as a file, as bytes, as samples and in rows."""
 
+import io
 import json
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import datasets
 import numpy as np
 import pytest
 import tones
+import torch
 from conftest import write_jsonl
 from keywords import keyword_model
 from tones import as_file, pitch_of, tone
@@ -80,12 +82,20 @@ def test_samples_in_each_usual_shape(given):
         (tone(300) * 30_000, "floats from -1 to 1"),
         ({"array": [0.1], "sampling_rate": 16}, "sampling_rate"),
         (7, "Give the path"),
+        (np.stack([tone(300)] * 3), "several clips as a list"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_is_no_sound_is_named_with_its_place(audio, words):
     with pytest.raises(UserError, match=f"(?s)^input 2: .*{words}"):
         keyword_model().predict(["hello", {"audio": audio}])
+
+
+@pytest.mark.parametrize(
+    "file", [as_file(500, "flac")[:-300], as_file(500, "mp3") + bytes(2000), as_file(500)[:20_001]], ids=range(3)
+)
+def test_a_damaged_end_loses_only_that(file):
+    assert pitch_of(samples_of(read_clip(file))) == 500
 
 
 def test_a_playlist_opens_no_other_file(clips, monkeypatch):
@@ -96,7 +106,9 @@ def test_a_playlist_opens_no_other_file(clips, monkeypatch):
 
 def test_a_prediction_has_the_transcript_and_uses_every_hypothesis(clips):
     model = keyword_model()
-    for sound in (clips / "400.wav", as_file(400), tone(400), {"audio": str(clips / "400.wav")}):
+    at_48 = ({key: tone(400, 48_000), "sampling_rate": 48_000} for key in ("array", "audio"))
+    files = (clips / "400.wav", as_file(400), io.BytesIO(as_file(400)), {"audio": str(clips / "400.wav")})
+    for sound in (*files, tone(400), torch.tensor(tone(400)), *at_48):
         found = model.predict(sound)
         assert (found["text"], found["nbest"]) == ("turn on the gizmo", tones.HEARD[400])
         assert found["commands"] == model.predict({"text": found["text"], "nbest": tones.HEARD[400]})["commands"] != []
@@ -105,10 +117,19 @@ def test_a_prediction_has_the_transcript_and_uses_every_hypothesis(clips):
     assert (silent["text"], silent["commands"], written["text"]) == ("", [], "turn on the fan")
 
 
-def test_beside_a_text_audio_is_a_column_of_the_users_own(recogniser):
+def test_with_a_recogniser_named_a_text_is_what_was_really_said(clips):
+    slots = [{"name": "device", "start": 12, "end": 15}]
+    rows = write_jsonl(clips / "rows.jsonl", [{"audio": "300.wav", "sentence": "turn on the fan", "slots": slots}])
+    read, heard = (evaluate(keyword_model(), rows, noise=["none"], recogniser=name) for name in (None, "some/whisper"))
+    assert [each["conditions"]["as_given"]["word_error_rate"] for each in (read, heard)] == [0, 0.25]
+    assert [heard["conditions"][name]["right_actions"] for name in ("reference", "as_given")] == [1, 0]
+
+
+def test_beside_a_text_audio_is_a_column_of_the_users_own(recogniser, caplog):
     for text in ("turn on the fan", ""):
         found = keyword_model().predict({"text": text, "audio": "gone.wav"})
         assert (found["text"], found["audio"], recogniser.prompts) == (text, "gone.wav", [])
+        assert ("beside an empty text" in caplog.text) == (not text)
 
 
 @pytest.mark.parametrize(
@@ -156,7 +177,7 @@ def test_evaluate_hears_each_row_once_and_follows_a_conversation(clips, recognis
 
 def test_what_evaluate_cannot_hear_or_place_is_refused(clips):
     with pytest.raises(UserError, match="nothing to hear"):
-        evaluate(keyword_model(), [{"text": "hello", "audio": "300.wav", "label": "on"}], recogniser="some/whisper")
+        evaluate(keyword_model(), [{"text": "hello", "label": "on"}], recogniser="some/whisper")
     with pytest.raises(UserError, match='Add what was said as "reference"'):
         evaluate(keyword_model(), [{"audio": clips / "300.wav", "slots": [{"name": "device", "start": 1, "end": 4}]}])
 
@@ -172,4 +193,6 @@ def test_the_command_line(cli, joint, clips):
     assert json.loads(cli("evaluate", joint, rows, "--json").out)["conditions"]["as_given"]["accuracy"] == 1
     assert "both --audio and texts" in cli("predict", joint, "hello", "--audio", "x.wav", status=2).err
     assert f"{rows} is not a sound file" in cli("predict", joint, "--audio", rows, status=2).err
+    assert "predict --audio" in cli("predict", joint, "--input", clips / "700.wav", status=2).err
+    assert "with --audio" in cli("predict", joint, clips / "700.wav").err
     assert "sound is not taken here" in cli("train", rows, "-o", clips / "model", status=2).err

@@ -20,14 +20,15 @@ FLAGS = {
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
     "--values --device --language --out-of-scope-label --custom-sentences",
-    "predict": f"{READING} --input --json --explain --min-score --values --now --context --conversation",
+    "predict": f"{READING} --input --json --explain --min-score --values --now --context --conversation "
+    "--audio --recogniser",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values "
-    "--now --min-score --mistakes --fail-over",
+    "--now --min-score --mistakes --fail-over --recogniser",
     "augment": f"{READING} -o --output --seed --noise --copies --num-proc --checkpoint --no-filter --encoder "
     "--language",
     "check": f"{READING} --test --json --values --language",
     "convert": f"{READING} -o --output --tags --drop --values --values-output",
-    "serve": "--host --port --wyoming-port --token --no-auth --log-utterances --values --home-assistant",
+    "serve": "--host --port --wyoming-port --token --no-auth --log-utterances --values --home-assistant --recogniser",
     "corpus": "-o --output",
     "transcribe": f"{READING} -o --output --seed --speaker --recogniser --voice --num-proc --language --nbest",
     "fit-noise": f"{READING} -o --output",
@@ -37,8 +38,8 @@ FLAGS = {
 }
 SIGNATURES = {
     "train": "data output settings",
-    "load": "model values",
-    "evaluate": "model data baseline train noise transcripts html seed values now min_score mistakes",
+    "load": "model values recogniser",
+    "evaluate": "model data baseline train noise transcripts html seed values now min_score mistakes recogniser",
     "augment": "data noise copies seed num_proc checkpoint filter encoder language",
     "transcribe": "data output speaker recogniser voices num_proc seed language nbest",
     "export": "model output int8 data",

@@ -43,9 +43,12 @@ class ToneRecogniser:
     def count(self, text):
         return len(text.split())
 
-    def hypotheses(self, clip, prompt):
+    def speech_in(self, clip):
+        return HEARD.get(pitch_of(samples_of(clip)))
+
+    def hypotheses(self, speech, prompt):
         self.prompts.append(prompt)
-        return HEARD.get(pitch_of(samples_of(clip)), [])
+        return speech
 
 
 def install(set_attribute=setattr):

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from dataset_scripts.clips import SUFFIXES
 from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, seq_folder, xlsx, yaml_files
 from dataset_scripts.outputs import check_file, check_folder, whole_file, whole_folder
 from dataset_scripts.rows import Located, ReadOptions
@@ -81,6 +82,10 @@ def read_path(path: Path, options: ReadOptions) -> Iterator[Located]:
         return seq_folder.read(path, options)
     if extension(path) in (".xls", ".ods", ".numbers"):
         raise UserError(f"{path} is in a format that cannot be read.\n  Save it as .xlsx or .csv.")
+    if extension(path) in SUFFIXES:
+        raise UserError(
+            f'{path} is sound, and holds no rows.\n  Give it to predict --audio, or name it as a row\'s "audio".'
+        )
     if not path.is_file():
         raise UserError(
             f"{path} is a pipe or a device, and the format is found by reading twice.\n  Save it to a file first."

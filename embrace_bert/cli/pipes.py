@@ -5,12 +5,12 @@ from io import BufferedIOBase
 
 from dataset_scripts.formats.json_rows import parse
 from dataset_scripts.formats.lines import MAX_LINE
-from dataset_scripts.rows import Located, ReadOptions, checked
+from dataset_scripts.rows import Hears, Located, ReadOptions, checked
 from embrace_core.errors import UserError
 from embrace_core.rows import Row
 
 
-def arriving_rows(stream: BufferedIOBase, name: str, options: ReadOptions) -> Iterator[list[Row]]:
+def arriving_rows(stream: BufferedIOBase, name: str, options: ReadOptions, hears: Hears) -> Iterator[list[Row]]:
     """Yield the whole lines that each read brings: one from a slow writer, and many from a fast one.
 
     A line is a text, or a JSON row if it starts with `{"`.
@@ -28,7 +28,7 @@ def arriving_rows(stream: BufferedIOBase, name: str, options: ReadOptions) -> It
         rows: list[Row] = []
         try:
             records = (_record(line, name, number, options) for number, line in enumerate(lines, count + 1))
-            rows.extend(checked(records, options, with_audio=True))
+            rows.extend(checked(records, options, hears))
         except UserError:
             yield rows  # the lines before a bad one still get their answers
             raise

@@ -55,8 +55,8 @@ def evaluate(
 
     A model is a folder, a Hub id, what `load` gave, or a callable from a text to a prediction. `baseline="linear"`
     fits an SVM on `train`. `values`, `now` and `min_score` are as for `predict`. The result is what `evaluate --json`
-    prints; `html` is where to write the page, and `mistakes` where to write the failing rows. Rows with `audio`
-    are heard once, by `recogniser` with the model's prompt, and the baseline gets the same transcripts.
+    prints; `html` is where to write the page, and `mistakes` where to write the failing rows. A row's `audio`
+    is heard if it has no text, or if a `recogniser` is named. The baseline gets the same transcripts.
     """
     if train is not None and "linear" not in (model, baseline):
         raise UserError("--train is for the linear baseline.\n  Add --baseline linear, or leave it out.")
@@ -66,13 +66,14 @@ def evaluate(
         html, mistakes, [model, baseline, source, train and Source.of(train), values, *further, *(noises or ())]
     )
     given = None if values is None else read_values(values)
-    files = {"as_given": list(source.with_audio())}
+    files = {"as_given": list(source.with_audio(always=recogniser is not None))}
     for each in further:
-        files[_unused(Path(each.name).name.partition(".")[0], files)] = list(each.with_audio())
+        files[_unused(Path(each.name).name.partition(".")[0], files)] = list(
+            each.with_audio(always=recogniser is not None)
+        )
     if recogniser is not None and not any(clip_in(row) for rows in files.values() for row in rows):
         raise UserError(
-            'no row has "audio" in place of a text, so there is nothing to hear.\n'
-            "  Remove the text column, or leave out --recogniser."
+            'no row has "audio", so there is nothing to hear.\n  Add that column, or leave out --recogniser.'
         )
 
     scored, other = Candidate(model, train), None if baseline is None else Candidate(baseline, train)

@@ -29,8 +29,11 @@ def converted(name: str | Path) -> Path:
         return cached
     if (Path(name) / WEIGHTS).is_file():
         return Path(name)
-    if not Path(name).is_dir() and "/" not in str(name):
-        raise UserError(f"there is no recogniser {name}.\n  Give a folder, or a Hub id such as {default_for('en')}.")
+    if not (Path(name) / "config.json").is_file() and (Path(name).exists() or str(name).count("/") != 1):
+        raise UserError(
+            f"there is no recogniser {name}.\n"
+            f"  Give a Whisper checkpoint's folder, or a Hub id such as {default_for('en')}."
+        )
     source = model_folder(name, also=[WEIGHTS], shows_progress=True)
     with loading(name):
         if (source / WEIGHTS).is_file():

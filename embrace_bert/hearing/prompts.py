@@ -2,18 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, cycle, zip_longest
+from typing import NamedTuple
 
+from embrace_bert.understanding.candidates.candidates import Candidates
 from embrace_bert.understanding.conversation.context import Context
 from embrace_bert.understanding.knowledge import IntentFacts, Knowledge
+from embrace_bert.understanding.slots import FoundSlot
 from embrace_core.catalogue import Catalogue, key_for
 from embrace_core.slot_values import Entry
 
 # In tokens. Whisper takes 223, and the words that join the names need some.
 FOR_NAMES, FOR_OPENINGS = 150, 45
 LONGEST_NAME = 80  # characters
+MOST_CANDIDATES, LONGEST_LEAD_IN = 5, 4  # entries, and words
 
 Count = Callable[[str], int]
+
+
+class Prompt(NamedTuple):
+    """`left_out` has the keys of the lists that were too long for it."""
+
+    text: str = ""
+    left_out: frozenset[str] = frozenset()
 
 
 def _words(text: str) -> set[str]:
@@ -52,19 +63,16 @@ def _rare_words(names: Iterable[str], count: Count) -> Iterator[str]:
             yield from [word] if min(count(word), count(word.lower())) > 1 else []
 
 
-def _names_by_list(lists: Iterable[tuple[str, Sequence[Entry]]], count: Count) -> dict[str, list[str]]:
+def _names_by_list(lists: Iterable[Sequence[Entry]], count: Count) -> Iterator[list[str] | None]:
     """The earlier lists have the first claim on the room. Where the names do not fit, their rare words may."""
-    found: dict[str, list[str]] = {}
     known, room = set[str](), FOR_NAMES
-    for key, entries in lists:
+    for entries in lists:
         chosen = _covering(_names(entries), known, count, room)
         if chosen is None:
             chosen = _covering(_rare_words(_names(entries), count), known, count, room)
-        if chosen:
-            found[key] = [*found.get(key, ()), *chosen]
-            known.update(*map(_words, chosen))
-            room -= sum(count(name) + 1 for name in chosen)
-    return found
+        known.update(*map(_words, chosen or ()))
+        room -= sum(count(name) + 1 for name in chosen or ())
+        yield chosen
 
 
 def _openings(intents: Sequence[IntentFacts], count: Count) -> Iterator[tuple[str, IntentFacts]]:
@@ -78,6 +86,11 @@ def _openings(intents: Sequence[IntentFacts], count: Count) -> Iterator[tuple[st
             yield opening, facts
 
 
+def _as_sentence(words: Iterable[str]) -> str:
+    text = " ".join(filter(None, words))
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def _sentence(opening: str, facts: IntentFacts, names: Mapping[str, list[str]], left: Mapping[str, list[str]]) -> str:
     """It uses up the names that it takes from `left`. So that it is a whole request, it may say one name again."""
     words = [opening]
@@ -87,11 +100,10 @@ def _sentence(opening: str, facts: IntentFacts, names: Mapping[str, list[str]], 
         if left[key] or slot in facts.required_slots:
             name = left[key].pop() if left[key] else names[key][len(opening) % len(names[key])]
             words += [facts.links.get(slot, "") if words[1:] else "", name]
-    text = " ".join(filter(None, words))
-    return f"{text[0].upper()}{text[1:]}."
+    return _as_sentence(words)
 
 
-def prompt_for(knowledge: Knowledge, catalogue: Catalogue, context: Context, count: Count) -> str:
+def prompt_for(knowledge: Knowledge, catalogue: Catalogue, context: Context, count: Count) -> Prompt:
     """Requests as the rows open them, filled with names from the lists. What was just asked for comes last."""
     lists, waiting = catalogue.lists, context.waiting
     facts = knowledge.facts_of(waiting.draft.sense if waiting else context.label)
@@ -100,10 +112,41 @@ def prompt_for(knowledge: Knowledge, catalogue: Catalogue, context: Context, cou
     among = waiting.among if waiting else ()
     options = [lists[key].by_id[each] for key in asked for each in among if each in lists[key].by_id]
     others = sorted(lists.keys() - asked, key=lambda key: (len(lists[key].entries), key))
-    for_answers = [("", entries) for entries in (options, *(lists[key].entries for key in asked))]
-    names = _names_by_list([*for_answers, *((key, lists[key].entries) for key in others)], count)
-    answers = names.pop("", [])
+    ordered = list(dict.fromkeys([*asked, *others]))
+    of_options, *of_lists = _names_by_list([options, *(lists[key].entries for key in ordered)], count)
+    names = {key: chosen for key, chosen in zip(ordered, of_lists, strict=True) if chosen}
+    answers = [*(of_options or ()), *(name for key in asked for name in names.pop(key, ()))]
     left = {key: list(each) for key, each in names.items()}
     sentences = [_sentence(*each, names, left) for each in _openings(list(knowledge.intents.values()), count)]
     rest = ", ".join(chain.from_iterable(left.values()))
-    return " ".join([*([f"{rest}."] if rest else []), *sentences, *(f"{name}." for name in reversed(answers))])
+    return Prompt(
+        " ".join([*([f"{rest}."] if rest else []), *sentences, *(f"{name}." for name in reversed(answers))]),
+        frozenset(key for key, chosen in zip(ordered, of_lists, strict=True) if chosen is None),
+    )
+
+
+def _lead_ins(request: Candidates, slot: FoundSlot, is_asked: bool) -> list[str]:
+    """Words to put before a name. With none, Whisper would take the verb for a part of it."""
+    heard = " ".join(request.text[: slot.start].split()[-LONGEST_LEAD_IN:])
+    usual = [each for each, name in (request.facts.openings if request.facts else {}).items() if name == slot.name]
+    return [heard] if is_asked or not usual else usual
+
+
+def with_candidates(prompt: Prompt, request: Candidates, asked: Sequence[str]) -> str | None:
+    """For a second hearing: the prompt, and of the lists that it left out, the names nearest to what was first heard.
+
+    None if nothing was heard for those lists.
+    """
+    wanted = [
+        (slot.name, slot.heard or ((slot.words, 1.0),), _lead_ins(request, slot, slot.name in asked))
+        for slot in request.slots
+    ]
+    wanted += [
+        (name, ((request.text, 1.0),), [""]) for name in asked if all(slot.name != name for slot in request.slots)
+    ]
+    left_out, sentences = [request.every_list.indexes[key] for key in prompt.left_out], []
+    for name, heard, lead_ins in wanted:
+        if (index := request.resolver.index_of(name)) and index in left_out:
+            nearest = list(_names(index.nearest_few(heard, MOST_CANDIDATES)))[: 2 * MOST_CANDIDATES]
+            sentences += reversed(list(map(_as_sentence, zip(cycle(lead_ins), nearest))))
+    return " ".join([prompt.text, *sentences]).strip() if sentences else None

@@ -1,6 +1,8 @@
 """Whisper, on the stretch of a clip that has a voice in it."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -21,6 +23,12 @@ STEP = 320  # samples for each position of the encoder
 MOST_TOKENS = 448  # of a prompt and a transcript together, each of which may have half
 TOKENS_PER_SECOND, SPARE_TOKENS = 8, 16  # more than anyone says
 OPENING_WORDS = 3
+_SAID_AGAIN = re.compile(r"^(\S+ .+?[.?!])( \1)+$")
+
+
+class Speech(NamedTuple):
+    voice: np.ndarray
+    encoded: ctranslate2.StorageView
 
 
 def _voice_in(samples: np.ndarray) -> np.ndarray:
@@ -55,16 +63,18 @@ class Recogniser:
     def count(self, text: str) -> int:
         return len(self._tokens(text))
 
-    def hypotheses(self, clip: Clip, prompt: str) -> list[str]:
-        """The best first, or none where nobody speaks."""
+    def speech_in(self, clip: Clip) -> Speech | None:
+        """None where nobody speaks."""
         voice = _voice_in(samples_of(clip))
-        if not voice.size:
-            return []
-        most = SPARE_TOKENS + TOKENS_PER_SECOND * len(voice) // SAMPLE_RATE
-        found = self._decoded(self._encoded(voice, len(voice) + PADDING * SAMPLE_RATE), prompt, most)
+        return Speech(voice, self._encoded(voice, len(voice) + PADDING * SAMPLE_RATE)) if voice.size else None
+
+    def hypotheses(self, speech: Speech, prompt: str) -> list[str]:
+        """The best first."""
+        most = SPARE_TOKENS + TOKENS_PER_SECOND * len(speech.voice) // SAMPLE_RATE
+        found = self._decoded(speech.encoded, prompt, most)
         if _begins_again(found[0]) or self.count(found[0]) >= most:  # as Whisper may in a short window
-            found = self._decoded(self._encoded(voice, LONGEST * SAMPLE_RATE), prompt, most)
-        return [found[0], *(text for text in found[1:] if text and not _begins_again(text))]
+            found = self._decoded(self._encoded(speech.voice, LONGEST * SAMPLE_RATE), prompt, most)
+        return [text for text in found if text == found[0] or _begins_again(text) <= _begins_again(found[0])]
 
     def _tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
@@ -79,4 +89,5 @@ class Recogniser:
         opening += self._start
         length = min(max(2 * most, len(opening) + most), MOST_TOKENS)  # CTranslate2 generates at most half of it
         (found,) = self._model.generate(encoded, [opening], beam_size=BEAM, num_hypotheses=BEAM, max_length=length)
-        return list(dict.fromkeys(self._tokenizer.decode(each).strip() for each in found.sequences_ids))
+        texts = (self._tokenizer.decode(each).strip() for each in found.sequences_ids)
+        return list(dict.fromkeys(_SAID_AGAIN.sub(r"\1", text) for text in texts))

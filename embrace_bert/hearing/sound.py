@@ -1,16 +1,18 @@
 """A clip as Whisper takes it: one channel of floats at 16 kHz."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
 
 from dataset_scripts.clips import LONGEST, SAMPLE_RATE, Clip
 from embrace_core.errors import UserError
 
+LEAST_PEAK, SILENCE = 0.1, 1e-6
 # FFmpeg also knows playlists, which would have it open other files and addresses.
 _ONLY_SOUND = {
     "format_whitelist": "wav,w64,aiff,au,caf,flac,mp3,aac,ogg,matroska,mov,amr",
@@ -34,7 +36,7 @@ def _decoded(clip: Clip) -> np.ndarray:
             clip.sound.open("rb") if isinstance(clip.sound, Path) else io.BytesIO(clip.sound) as file,
             av.open(file, "r", container_options=_ONLY_SOUND, metadata_errors="ignore") as container,
         ):
-            return _resampled(container.decode(audio=0), name)
+            return _resampled(_sound_frames(container), name)
     except UserError:
         raise
     except (av.FFmpegError, IndexError, ValueError):
@@ -43,6 +45,19 @@ def _decoded(clip: Clip) -> np.ndarray:
         ) from None
     except OSError as error:
         raise UserError(f"cannot read {name}: {error.strerror}.\n  Check the path.") from None
+
+
+def _sound_frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    """As a player does, it goes on past a packet that is damaged, such as the last of a file that was cut off."""
+    good = bad = 0
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            yield from packet.decode()
+            good += packet.size > 0
+        except av.InvalidDataError:
+            bad += 1
+    if bad > good:
+        raise ValueError("mostly damaged")
 
 
 def _frames_of(samples: np.ndarray, rate: int) -> Iterable[av.AudioFrame]:
@@ -61,4 +76,11 @@ def _resampled(frames: Iterable[av.AudioFrame], name: object) -> np.ndarray:
             length += resampled.samples
         if length > (LONGEST + 0.5) * SAMPLE_RATE:  # codecs pad
             raise UserError(f"{name} is longer than {LONGEST} seconds.\n  Give one request at a time.")
-    return np.nan_to_num(np.concatenate(parts)[: LONGEST * SAMPLE_RATE]).clip(-1, 1)
+    return _levelled(np.nan_to_num(np.concatenate(parts)[: LONGEST * SAMPLE_RATE], posinf=0, neginf=0))
+
+
+def _levelled(samples: np.ndarray) -> np.ndarray:
+    """Voice detection misses a very quiet recording, and one whose zero is offset."""
+    samples = samples - (samples.mean() if samples.size else 0)
+    peak = np.abs(samples).max(initial=0)
+    return samples * (np.clip(peak, LEAST_PEAK, 1) / peak) if peak > SILENCE else np.zeros_like(samples)

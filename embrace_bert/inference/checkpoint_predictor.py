@@ -8,7 +8,7 @@ from typing import Self
 
 from dataset_scripts.values import GivenValues, read_recurring_values
 from embrace_bert.checkpoint.config import StoredConfig
-from embrace_bert.hearing.prompts import Count, prompt_for
+from embrace_bert.hearing.prompts import Count, Prompt, prompt_for, with_candidates
 from embrace_bert.inference.predictor import CHUNK, Predictor
 from embrace_bert.inference.reader import Reader
 from embrace_bert.understanding.candidates.resolver import Resolver
@@ -61,9 +61,15 @@ class CheckpointPredictor(Predictor):
         changed._explains = True
         return changed
 
-    def prompt(self, row: Row, count: Count) -> str:
+    def prompt(self, row: Row, count: Count) -> Prompt:
         interpreter = self.interpreter
         return prompt_for(interpreter.knowledge, interpreter.resolver.catalogue, Context.of(row), count)
+
+    def second_prompt(self, row: Row, first: Prompt) -> str | None:
+        if not first.left_out:
+            return None
+        (found,) = self.interpret([row])
+        return with_candidates(first, found.parts.whole, found.turn.context.asked)
 
     def interpret(self, rows: Sequence[Row]) -> list[Interpretation]:
         """The model runs on the rows, and at most once more, on all their parts."""

@@ -10,11 +10,11 @@ from typing import Self, cast, overload
 
 import numpy as np
 
-from dataset_scripts.clips import AUDIO, clip_in, is_sound, undecoded
+from dataset_scripts.clips import AUDIO, clip_in, is_sound, undecoded, without_sound
 from dataset_scripts.rows import ReadOptions, checked
 from dataset_scripts.values import GivenValues
 from embrace_bert.hearing.choosing import recogniser_for
-from embrace_bert.hearing.prompts import Count
+from embrace_bert.hearing.prompts import Count, Prompt
 from embrace_bert.understanding.prediction import Prediction, question_of, why_of
 from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError
@@ -66,18 +66,27 @@ class Predictor(ABC):
         changed.recogniser = name or self.recogniser
         return changed
 
-    def prompt(self, row: Row, count: Count) -> str:
+    def prompt(self, row: Row, count: Count) -> Prompt:
         """What the recogniser is told to expect of the row's sound. `count` gives a text's tokens."""
-        return ""
+        return Prompt()
+
+    def second_prompt(self, row: Row, first: Prompt) -> str | None:
+        """For a row as it was first heard. None where a second hearing would gain nothing."""
+        return None
 
     def heard(self, row: Row) -> Row:
         """With a transcript and the other hypotheses in place of its sound, of which a file's path stays."""
         if not (clip := clip_in(row)):
             return row
         recogniser = recogniser_for(self.recogniser, self.language.code if self.language else "en")
-        hypotheses = recogniser.hypotheses(clip, self.prompt(row, recogniser.count))
-        rest = {name: each for name, each in {**row, AUDIO: clip.written}.items() if name != AUDIO or each}
-        return cast(Row, rest | {"text": hypotheses[0] if hypotheses else "", "nbest": hypotheses})
+        speech, prompt = recogniser.speech_in(clip), self.prompt(row, recogniser.count)
+        rest = without_sound(row)
+        if speech is None:
+            return rest | {"nbest": []}
+        texts = recogniser.hypotheses(speech, prompt.text)
+        if second := self.second_prompt(rest | {"text": texts[0], "nbest": texts}, prompt):
+            texts = recogniser.hypotheses(speech, second)[:1]  # the runners-up only echo the prompt
+        return rest | {"text": texts[0], "nbest": texts}
 
     def with_ranking(self, top_k: int) -> Self:
         """For the server: a copy that also gives the likeliest labels, if this kind of model can."""
@@ -90,7 +99,7 @@ class Predictor(ABC):
         raise UserError("--explain works only with a model that embrace-bert trained.\n  Leave it out.")
 
     @overload
-    def predict(
+    def predict(  # type: ignore[overload-overlap]
         self,
         inputs: str | Mapping[str, Json] | PathLike[str] | bytes | np.ndarray,
         *,
@@ -121,7 +130,8 @@ class Predictor(ABC):
             rows = iter(inputs.with_audio())
         else:
             items = ({AUDIO: each} if is_sound(each) else each for each in ([inputs] if single else undecoded(inputs)))
-            rows = checked(((f"input {number}", item) for number, item in enumerate(items, 1)), ReadOptions(), True)
+            located = ((f"input {number}", item) for number, item in enumerate(items, 1))
+            rows = checked(located, ReadOptions(), "for want of a text")
         predictions = list(self.adjusted(values, now, min_score).stream(rows))
         return predictions[-1] if single else predictions
 

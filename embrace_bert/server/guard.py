@@ -46,7 +46,9 @@ def error(path: str, status: int, message: str) -> Response:
 def brings_sound(scope: Scope) -> bool:
     """A browser's recorder calls its WebM a video."""
     kind = Headers(scope=scope).get("content-type", "").lower()
-    return (scope.get("method"), scope["path"]) == ("POST", "/predict") and kind.startswith(("audio/", "video/"))
+    return (scope.get("method"), scope["path"]) == ("POST", "/predict") and kind.startswith(
+        ("audio/", "video/", "application/ogg")
+    )
 
 
 def _is_own_name(host: str) -> bool:

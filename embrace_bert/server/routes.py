@@ -1,25 +1,27 @@
 """The HTTP routes, and the bodies that they take."""
 
 from base64 import b64decode
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from fastapi import Body, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from starlette.exceptions import HTTPException
 from starlette.routing import Match, Route
 from starlette.types import Lifespan, Scope
 
 from dataset_scripts.clips import Clip
 from dataset_scripts.contexts import check_context
+from dataset_scripts.formats.json_rows import parse
 from embrace_bert import __version__
 from embrace_bert.server import limits, rasa
 from embrace_bert.server.ears import Busy
 from embrace_bert.server.guard import as_json, brings_sound, error
 from embrace_bert.server.page import page
 from embrace_bert.server.service import Service
-from embrace_core.errors import UserError
-from embrace_core.rows import Json
+from embrace_core.errors import UserError, quoted
+from embrace_core.rows import Json, Record
 
 _ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"description": 'Refused: `{"error": "why"}`.'}}
 _SOUND = {"requestBody": {"content": {"audio/*": {"schema": {"type": "string", "format": "binary"}}}}}
@@ -41,6 +43,10 @@ class Question(BaseModel):
     min_score: float | None = Field(None, ge=0, le=1, description="Below this, decline and give no label.")
     now: str | None = Field(None, description="When it is said, as 2025-03-31 or 2025-03-31T08:30.")
     values: dict[str, Any] | None = Field(None, description="Lists that replace the server's, for this request.")
+
+    @property
+    def settings(self) -> Record:
+        return {"min_score": self.min_score, "now": self.now, "values": self.values}
 
     @model_validator(mode="after")
     def _has_text_or_rows(self) -> Self:
@@ -78,6 +84,17 @@ def _clip_of(written: str) -> Clip:
         raise UserError('"audio" is not base64. Give the bytes of the file, and not its name.') from None
 
 
+def _in_the_query(query: Mapping[str, str]) -> Question:
+    """What goes with a body of sound."""
+    if unknown := query.keys() - {"token", "context", "min_score", "now"}:
+        raise UserError(f"the query has {quoted(sorted(unknown))}. Sound takes context, min_score and now there.")
+    fields = {name: parse(query[name], f'"{name}"') for name in ("context", "min_score") if name in query}
+    try:
+        return Question(audio="", now=query.get("now"), **fields)
+    except ValidationError as fault:
+        raise RequestValidationError([{**each, "loc": ("query", *each["loc"])} for each in fault.errors()]) from None
+
+
 def _described(fault: dict[str, Any]) -> str:
     field = ".".join(map(str, fault["loc"][1:]))[:80]
     if fault["type"] == "json_invalid":
@@ -100,7 +117,9 @@ async def _refuse(request: Request, fault: Exception) -> Response:
         response.headers.update(fault.headers or {})
         return response
     if isinstance(fault, UserError):
-        return error(path, 503 if isinstance(fault, Busy) else 400, str(fault))
+        response = error(path, 503 if isinstance(fault, Busy) else 400, str(fault))
+        response.headers.update({"retry-after": "1"} if isinstance(fault, Busy) else {})
+        return response
     return error(path, 500, "the server failed on this request.")
 
 
@@ -113,17 +132,16 @@ def build_app(service: Service, lifespan: Lifespan[FastAPI]) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
 
     async def predict_sound(request: Request) -> Response:
-        if request.query_params.keys() - {"token"}:
-            raise UserError('a body of sound takes no settings. For those, send JSON with "audio" in base64.')
-        row = await service.hear(Clip(await request.body()))
-        return as_json((await service.run(service.predict, [row]))[0])
+        question = _in_the_query(request.query_params)
+        row = await service.hear(Clip(await request.body()), question.context, question.settings)
+        return as_json((await service.run(service.predict, [row], question.settings))[0])
 
     app.router.routes.append(_SoundRoute("/predict", predict_sound, methods=["POST"]))
 
     @app.post("/predict", openapi_extra=_SOUND)
     async def predict(question: Question) -> Response:
         """One prediction for `text` or sound, or `{"rows": [...]}` with one for each row. Act on `commands`."""
-        settings = {"min_score": question.min_score, "now": question.now, "values": question.values}
+        settings = question.settings
         if question.rows is None:
             row: Json = question.model_dump(include={"text", "nbest", "context"}, exclude_none=True)
             if question.audio is not None:
@@ -138,8 +156,8 @@ def build_app(service: Service, lifespan: Lifespan[FastAPI]) -> FastAPI:
         """Replace the lists of the slots that the body names, until the server stops. The body is a values file."""
         return as_json(await service.run(service.replace_values, values))
 
-    @app.post("/model/parse")
-    async def parse(message: RasaMessage, request: Request) -> Response:
+    @app.post("/model/parse", name="parse")
+    async def parse_as_rasa(message: RasaMessage, request: Request) -> Response:
         """Answer as a Rasa server does."""
         if "emulation_mode" in request.query_params:
             raise UserError('"emulation_mode" is not supported. Leave it out.')

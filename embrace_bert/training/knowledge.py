@@ -7,7 +7,7 @@ from datetime import datetime
 from random import Random
 from statistics import fmean
 
-from embrace_bert.training.phrases import links_of, openings_of, words_of
+from embrace_bert.training.phrases import Discretion, links_of, openings_of
 from embrace_bert.training.plan import Plan
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.checks.mood import absent_moods
@@ -151,12 +151,12 @@ def knowledge_of(plan: Plan) -> Knowledge:
     free = _free_slots(by_label, resolvers)
     examples = [Example(row.get("label", ""), Utterance.from_row(row), language) for row in rows]
     usage = Usage(examples, plan.catalogue, language)
-    intents, utterances = {}, {tuple(words_of(row["text"])) for row in rows}
+    intents, discretion = {}, Discretion(rows, language)
     for label, group in by_label.items():
         facts = _facts(group, deciding.of.get(label, set()), free[label], usage.roles_taken(label), language)
         needs_a_verb = len(by_label) > 1 and not any(_is_bare(row, language) for row in group)
         facts = replace(facts, needs_a_verb=needs_a_verb and len(group) >= LEAST_FOR_SOME_SLOT)
-        facts = replace(facts, openings=openings_of(group, utterances), links=links_of(group, utterances))
+        facts = replace(facts, openings=openings_of(group, discretion), links=links_of(group, discretion))
         sense = plan.classes[label].sense if label else Sense()
         intents[label] = with_kinds(
             replace(facts, sense=sense, label=plan.label_of(label) if label else None), group, resolvers[label]

@@ -1,23 +1,24 @@
 """The short phrases that many rows share, from which a recogniser's prompt is put together.
 
-A checkpoint quotes no utterance. So a phrase is short, stands in several different rows, and is never a whole one.
+A checkpoint quotes no utterance. So a phrase is short, stands in several different rows, is never a whole one, and
+but for its first word, which is mostly a verb, has only common words.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
+from embrace_core.languages import Language
 from embrace_core.rows import Row, spans_of
 
 MOST_WORDS, LEAST_ROWS, MOST_OPENINGS = 4, 3, 12
+COMMON = 2000  # words
 USUAL = 0.1  # as a share of an intent's rows
-
-Words = tuple[str, ...]
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"[\w'’]+", text.lower())
+    return re.findall(r"[\w'’]+", text.lower().replace("’", "'"))
 
 
 def _stretches(row: Row) -> Iterator[tuple[list[str], str]]:
@@ -34,13 +35,25 @@ def _distinct(rows: Sequence[Row]) -> list[Row]:
     return list({tuple(words_of(row["text"])): row for row in rows}.values())
 
 
-def _may_be_kept(words: Sequence[str], utterances: Collection[Words]) -> bool:
-    """A digit outside a slot may be of someone's number."""
-    text = " ".join(words)
-    return len(words) <= MOST_WORDS and tuple(words_of(text)) not in utterances and not re.search(r"\d", text)
+class Discretion:
+    """It says which phrases may be kept of these rows."""
+
+    def __init__(self, rows: Iterable[Row], language: Language) -> None:
+        self._utterances = {tuple(words_of(row["text"])) for row in rows}
+        self._common = {
+            *language.words["function_words"],
+            *(language.common_words(COMMON) if language.has_lexicon else ()),
+        }
+
+    def allows(self, words: Sequence[str]) -> bool:
+        """In a script with no capitals there may be no spaces, and then a word is a whole clause."""
+        said = words_of(" ".join(words))
+        is_plain = all(word.replace("'", "").isalpha() and word != word.upper() for word in said)
+        is_short = len(said) <= MOST_WORDS and tuple(said) not in self._utterances
+        return is_plain and is_short and self._common.issuperset(said[1:])
 
 
-def openings_of(rows: Sequence[Row], utterances: Collection[Words]) -> dict[str, str]:
+def openings_of(rows: Sequence[Row], discretion: Discretion) -> dict[str, str]:
     """The commonest first, each with the slot that mostly comes straight after it, or with ""."""
     following: dict[str, Counter[str]] = defaultdict(Counter)
     spelling: dict[str, str] = {}
@@ -48,7 +61,7 @@ def openings_of(rows: Sequence[Row], utterances: Collection[Words]) -> dict[str,
     for row in _distinct(rows):
         words, slot = next(_stretches(row))
         lengths = [length for length in range(1, MOST_WORDS + 1) if length <= len(words)]
-        kept = [words[:length] for length in lengths if _may_be_kept(words[:length], utterances)]
+        kept = [words[:length] for length in lengths if discretion.allows(words[:length])]
         starts.append([" ".join(each).lower() for each in kept])
         for key, each in zip(starts[-1], kept, strict=True):
             spelling.setdefault(key, " ".join(each))
@@ -59,7 +72,7 @@ def openings_of(rows: Sequence[Row], utterances: Collection[Words]) -> dict[str,
     return {spelling[key]: following[key].most_common(1)[0][0] for key, _ in longest.most_common(MOST_OPENINGS)}
 
 
-def links_of(rows: Sequence[Row], utterances: Collection[Words]) -> dict[str, str]:
+def links_of(rows: Sequence[Row], discretion: Discretion) -> dict[str, str]:
     """The slots that often come after another, in their usual order, each with the words that mostly lead to it."""
     ranks: dict[str, list[float]] = defaultdict(list)
     before: dict[str, Counter[str]] = defaultdict(Counter)
@@ -67,7 +80,7 @@ def links_of(rows: Sequence[Row], utterances: Collection[Words]) -> dict[str, st
         stretches = list(_stretches(row))
         for rank, (words, slot) in enumerate(stretches):
             ranks[slot].append((rank + 0.5) / len(stretches))
-            if rank and _may_be_kept(words, utterances):
+            if rank and discretion.allows(words):
                 before[slot][" ".join(words).lower()] += 1
     links: dict[str, str] = {}
     usual = [slot for slot, counts in before.items() if counts.total() >= USUAL * len(rows)]

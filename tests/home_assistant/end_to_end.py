@@ -10,15 +10,20 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from random import Random
 
+import numpy as np
 import pytest
 import requests
-from conftest import COMMAND, ROOT
+from conftest import COMMAND, ROOT, needs_espeak
 from websockets.sync.client import connect
 from wyoming.asr import Transcript
 from wyoming.event import read_event, write_event
 
+from perturbation_aug.speech.engines import espeak
+
 PYTHON = ROOT / ".venv-home-assistant" / "bin" / "python"
+ONLINE = {name: value for name, value in os.environ.items() if name not in ("HF_HUB_OFFLINE", "OMP_NUM_THREADS")}
 CUSTOM = """
 language: en
 intents:
@@ -80,7 +85,7 @@ class HomeAssistant:
 @contextmanager
 def serving(agent, home, token, port=0):
     command = [*COMMAND, "serve", agent, "--home-assistant", home.url, "--port", "0", "--wyoming-port", str(port)]
-    environment = os.environ | {"HOME_ASSISTANT_TOKEN": token}
+    environment = ONLINE | {"HOME_ASSISTANT_TOKEN": token}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment) as run:
         try:
             yield run
@@ -95,12 +100,11 @@ def agent(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agent")
     (folder / "custom_sentences" / "en").mkdir(parents=True)
     (folder / "custom_sentences" / "en" / "reading.yaml").write_text(CUSTOM)
-    online = {name: value for name, value in os.environ.items() if name not in ("HF_HUB_OFFLINE", "OMP_NUM_THREADS")}
     for arguments in (
         "train home-assistant --custom-sentences custom_sentences -o agent",
         "export agent --int8 -o int8",
     ):
-        subprocess.run([*COMMAND, *arguments.split()], cwd=folder, env=online, check=True)
+        subprocess.run([*COMMAND, *arguments.split()], cwd=folder, env=ONLINE, check=True)
     return folder / "int8"
 
 
@@ -123,6 +127,20 @@ def home(agent, tmp_path_factory):
 def test_a_light_by_its_name(home):
     assert home.say("Turn on the pendant.") == ("Turned on the light", {"light.pendant": "on"})
     assert home.say("Set the lantern to 40%.") == ("Brightness set", {"light.lantern": "on"})
+
+
+@needs_espeak
+def test_it_is_the_ears_too(home):
+    def heard(samples):
+        form = "format=wav; codec=pcm; sample_rate=16000; bit_rate=16; channel=1; language=en"
+        headers = {"Authorization": f"Bearer {home.keys['admin']}", "X-Speech-Content": form}
+        sound = (samples * 32767).astype("<i2").tobytes()
+        return requests.post(f"{home.url}/api/stt/stt.embrace_bert", sound, headers=headers, timeout=600).json()["text"]
+
+    for verb, state in (("Turn on", "on"), ("Switch off", "off")):
+        text = heard(espeak(f"{verb} the Anglepoise.", "en-us", Random(0)))
+        assert "anglepoise" in text.lower() and home.say(text)[1] == {"light.anglepoise": state}
+    assert heard(np.random.default_rng(0).normal(0, 0.1, 48_000)) == ""
 
 
 def test_an_area_switches_its_lights_and_not_its_lock(home):

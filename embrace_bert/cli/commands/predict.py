@@ -1,6 +1,8 @@
 """`embrace-bert predict`."""
 
 import json
+import logging
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
@@ -9,9 +11,9 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
-from dataset_scripts.clips import AUDIO, read_clip
+from dataset_scripts.clips import AUDIO, SUFFIXES, read_clip
 from dataset_scripts.contexts import read_context
-from dataset_scripts.rows import ReadOptions, checked
+from dataset_scripts.rows import Hears, ReadOptions, checked
 from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import DATA, MODEL, RECOGNISER, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import meaning
@@ -19,6 +21,8 @@ from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError
 from embrace_core.rows import Json, Row, as_following, context_of
+
+logger = logging.getLogger(__name__)
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -69,20 +73,26 @@ def run(
 
     given = None if context is None else read_context(context)
     groups: Iterable[Iterable[Row]]
+    hears: Hears = "always" if recogniser else "for want of a text"
+    for text in texts:
+        if text.lower().endswith(SUFFIXES) and os.path.isfile(text):
+            logger.warning("%s is read as a text. To have that file heard, give it with --audio.", text)
     if audio and (texts or data):
         raise UserError(f"there are both --audio and {'texts' if texts else '--input'}.\n  Give one or the other.")
     if audio:
-        groups = [[cast(Row, {"text": "", AUDIO: read_clip(path)})] for path in audio]
+        groups = (
+            [cast(Row, {"text": "", AUDIO: read_clip(sys.stdin.buffer if path == "-" else path)})] for path in audio
+        )
     elif data is None:
         groups = [checked(((f"text {number}", text) for number, text in enumerate(texts, 1)), ReadOptions())]
     elif texts:
         raise UserError("there are both texts and --input.\n  Give one or the other.")
     elif data.name == "-":
-        groups = arriving_rows(cast(BufferedIOBase, sys.stdin.buffer), "standard input", data.options)
+        groups = arriving_rows(cast(BufferedIOBase, sys.stdin.buffer), "standard input", data.options, hears)
     elif Path(data.name).is_fifo() or Path(data.name).is_char_device():
-        groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options)  # noqa: SIM115
+        groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options, hears)  # noqa: SIM115
     else:
-        rows = iter(data.with_audio())
+        rows = iter(data.with_audio(always=bool(recogniser)))
         groups = [chain([next(rows)], rows)]  # so that a bad file is reported before the model loads
     predictor = load(model, values=values, recogniser=recogniser).adjusted(**settings)
     if explain:

@@ -182,6 +182,11 @@ class Directory(NameIndex):
         least = TIE * max(odds.values(), default=0)
         return [self.listed.entries[number] for number, each in odds.most_common() if each >= least]
 
+    def nearest_few(self, heard: Heard, count: int) -> list[Entry]:
+        """The likeliest first, however unlikely."""
+        odds, _ = _odds(self, heard, (), IN_A_SENTENCE)
+        return [self.listed.entries[number] for number, _ in odds.most_common(count)]
+
     def nearest(self, heard: Heard, conditions: Sequence[Condition]) -> Entry | None:
         """The one entry that is worth offering, for words that resolve to none."""
         odds, _ = _odds(self, heard, conditions, IN_A_SENTENCE)
