@@ -17,6 +17,7 @@ from benchmarks import (
     paper_tables,
     published,
     score_tables,
+    sound,
     speed_table,
     typed_values,
 )
@@ -37,6 +38,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "barista": score_tables.barista,
     "real-intents": score_tables.real_intents,
     "real-slots": score_tables.real_slots,
+    "sound": sound.table,
     "acting": acting.table,
     "checks": checks.table,
     "conversation": conversation.table,

@@ -23,6 +23,11 @@ class _NoBar(tqdm):
         super().__init__(*arguments, **settings | {"disable": True})
 
 
+class _BarOnATerminal(tqdm):
+    def __init__(self, *arguments: Any, name: str = "", **settings: Any) -> None:
+        super().__init__(*arguments, **settings | {"disable": None, "leave": False})
+
+
 def model_folder(
     name: str | Path, subfolder: str | None = None, also: Sequence[str] = (), shows_progress: bool = False
 ) -> Path:
@@ -47,7 +52,7 @@ def model_folder(
     try:
         cached = try_to_load_from_cache(name, "config.json")
         if shows_progress and not cached:
-            download = partial(snapshot_download, name)
+            download = partial(snapshot_download, name, tqdm_class=_BarOnATerminal)
         hf_hub_download(name, "config.json", tqdm_class=_NoBar)
         if not cached:
             logger.info("Downloading %s.", name)

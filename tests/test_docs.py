@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import tones
 from conftest import ROOT, needs_espeak, python, write_jsonl
 from huggingface_hub.constants import HF_HUB_CACHE
 from tiny import ROWS, TEXTS, save_whisper
@@ -16,6 +17,7 @@ from tiny import ROWS, TEXTS, save_whisper
 from benchmarks import tables
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.demo import SAMPLE
+from embrace_bert.hearing.converting import default_for
 from embrace_bert.training import fine_tuning
 from embrace_bert.training.curriculum import Counts
 from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
@@ -45,6 +47,7 @@ def project(tmp_path_factory, encoder, bart, joint):
         (DEFAULT_ENCODER, encoder),
         (MULTILINGUAL_ENCODER, encoder),
         ("facebook/bart-base", bart),
+        (default_for("en"), save_whisper(tmp_path_factory.mktemp("whisper"), positions=448)),
         ("openai/whisper-tiny", save_whisper(tmp_path_factory.mktemp("whisper"))),
     ):
         cached = Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
@@ -60,6 +63,8 @@ def project(tmp_path_factory, encoder, bart, joint):
     (folder / "calls.txt").write_text("\n".join(TEXTS))
     shutil.copytree(joint, folder / "my-model")
     (folder / "values.yaml").write_text("time: time\nperson: [Mom, David]\n")
+    (folder / "call.wav").write_bytes(tones.as_file(700))
+    (folder / "calls.csv").write_text("audio,intent\ncall.wav,make_call\n")
     (folder / "examples").symlink_to(ROOT / "examples")
     return folder
 

@@ -71,14 +71,14 @@ def test_the_options_of_a_question_come_last_however_long_their_list():
 
 def test_a_list_that_is_too_long_gets_a_second_hearing_with_its_nearest_names(monkeypatch):
     recogniser = tones.install(monkeypatch.setattr)
-    long = {"device": ["lamp", "ramp", "toaster", *(f"d{number}" for number in range(prompts.FOR_NAMES))]}
+    long = {"device": ["lamp", "gismo", "toaster", *(f"d{number}" for number in range(prompts.FOR_NAMES))]}
     monkeypatch.setattr(recogniser, "count", lambda text: 2 * len(text.split()))  # so that every word is rare
-    assert keyword_model(SPOKEN, long).predict(tones.tone(300))["commands"]
+    assert keyword_model(SPOKEN, long).predict(tones.tone(400))["nbest"] == tones.HEARD[400][:1]
     first, second = recogniser.prompts
-    assert "lamp" not in first and second.endswith("Turn on the ramp. Turn on the lamp.") and "toaster" not in second
-    keyword_model(SPOKEN).predict(tones.tone(300))
-    keyword_model(SPOKEN, long).predict(tones.tone(700))
-    assert len(recogniser.prompts) == 4
+    assert "gismo" not in first and second.endswith("Turn on the gismo.") and "toaster" not in second
+    keyword_model(SPOKEN).predict(tones.tone(400))
+    keyword_model(SPOKEN, long).predict([tones.tone(300), tones.tone(700)])
+    assert len(recogniser.prompts) == 5
 
 
 def test_no_name_becomes_a_special_token():

@@ -135,7 +135,7 @@ def _lead_ins(request: Candidates, slot: FoundSlot, is_asked: bool) -> list[str]
 def with_candidates(prompt: Prompt, request: Candidates, asked: Sequence[str]) -> str | None:
     """For a second hearing: the prompt, and of the lists that it left out, the names nearest to what was first heard.
 
-    None if nothing was heard for those lists.
+    None if nothing was heard for those lists, or only a name that has no rival.
     """
     wanted = [
         (slot.name, slot.heard or ((slot.words, 1.0),), _lead_ins(request, slot, slot.name in asked))
@@ -146,7 +146,9 @@ def with_candidates(prompt: Prompt, request: Candidates, asked: Sequence[str]) -
     ]
     left_out, sentences = [request.every_list.indexes[key] for key in prompt.left_out], []
     for name, heard, lead_ins in wanted:
-        if (index := request.resolver.index_of(name)) and index in left_out:
-            nearest = list(_names(index.nearest_few(heard, MOST_CANDIDATES)))[: 2 * MOST_CANDIDATES]
+        index = request.resolver.index_of(name)
+        entries = index.nearest_few(heard, MOST_CANDIDATES) if index and index in left_out else []
+        if entries[1:] or (index and entries and not index.has_name(heard[0][0])):
+            nearest = list(_names(entries))[: 2 * MOST_CANDIDATES]
             sentences += reversed(list(map(_as_sentence, zip(cycle(lead_ins), nearest))))
     return " ".join([prompt.text, *sentences]).strip() if sentences else None
