@@ -61,7 +61,9 @@ def _cases(
 
 def rehearse(model: CheckpointPredictor, plan: Plan, background: Background | None) -> list[Case]:
     resolver, rng = model.interpreter.resolver, generator(plan.recipe.seed, "rehearsal", 0)
-    held = [row for row in plan.held if _meaning(row, plan, resolver) and ("slots" in row or not plan.catalogue)]
+    # A short template gives one sentence many times, and a mistake in it is still one mistake.
+    distinct = {(row["text"], row.get("label")): row for row in plan.held}.values()
+    held = [row for row in distinct if _meaning(row, plan, resolver) and ("slots" in row or not plan.catalogue)]
     if not held:
         return []
     sources = (held * NOISY_COPIES)[: max(MOST_NOISY_ROWS, len(held))]
