@@ -16,6 +16,8 @@ from embrace_bert.hearing.sound import samples_of
 from embrace_core.errors import UserError, loading
 
 BEAM = 4
+# The search ends once this many beams of hypotheses have. With 1, short ones that skip words end it before the best does.
+PATIENCE = 2
 # Whisper learnt on windows of 30 seconds, and encoding them is most of its time. With this many seconds of silence
 # after the voice it still knows where to stop. Tuned on the barista dev clips.
 PADDING = 5
@@ -88,6 +90,8 @@ class Recogniser:
         opening = [self._before, *self._tokens(prompt)[1 - MOST_TOKENS // 2 :]] if prompt else []
         opening += self._start
         length = min(max(2 * most, len(opening) + most), MOST_TOKENS)  # CTranslate2 generates at most half of it
-        (found,) = self._model.generate(encoded, [opening], beam_size=BEAM, num_hypotheses=BEAM, max_length=length)
+        (found,) = self._model.generate(
+            encoded, [opening], beam_size=BEAM, patience=PATIENCE, num_hypotheses=BEAM, max_length=length
+        )
         texts = (self._tokenizer.decode(each).strip() for each in found.sequences_ids)
         return list(dict.fromkeys(_SAID_AGAIN.sub(r"\1", text) for text in texts))
