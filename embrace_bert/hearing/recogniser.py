@@ -16,14 +16,14 @@ from embrace_bert.hearing.sound import samples_of
 from embrace_core.errors import UserError, loading
 
 BEAM = 4
-# The search ends once this many beams of hypotheses have. With 1, short ones that skip words end it before the best does.
-PATIENCE = 2
+# A search ends once so many beams of hypotheses have. With 1, those that skip words end it before the best does.
+PATIENCE = 3
 # Whisper learnt on windows of 30 seconds, and encoding them is most of its time. With this many seconds of silence
 # after the voice it still knows where to stop. Tuned on the barista dev clips.
 PADDING = 5
 STEP = 320  # samples for each position of the encoder
 MOST_TOKENS = 448  # of a prompt and a transcript together, each of which may have half
-TOKENS_PER_SECOND, SPARE_TOKENS = 8, 16  # more than anyone says
+TOKENS_PER_SECOND, SPARE_TOKENS = 5, 12  # more than most people say
 OPENING_WORDS = 3
 _SAID_AGAIN = re.compile(r"^(\S+ .+?[.?!])( \1)+$")
 
@@ -75,8 +75,13 @@ class Recogniser:
         most = SPARE_TOKENS + TOKENS_PER_SECOND * len(speech.voice) // SAMPLE_RATE
         found = self._decoded(speech.encoded, prompt, most)
         if _begins_again(found[0]) or self.count(found[0]) >= most:  # as Whisper may in a short window
+            most *= 2
             found = self._decoded(self._encoded(speech.voice, LONGEST * SAMPLE_RATE), prompt, most)
-        return [text for text in found if text == found[0] or _begins_again(text) <= _begins_again(found[0])]
+        best, *others = found
+        return [
+            best,
+            *(text for text in others if _begins_again(text) <= _begins_again(best) and self.count(text) < most),
+        ]
 
     def _tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
