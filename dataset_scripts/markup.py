@@ -39,6 +39,7 @@ def read_markup(marked: str) -> Record:
         text += marked[at : match.start()]
         for entity in _entities(match):
             slot = {"name": entity.get("entity"), "role": entity.get("role"), "value": entity.get("value") or None}
+            slot |= {"group": entity["group"]} if entity.get("group") else {}
             slots.append(slot | {"start": len(text), "end": len(text) + len(match["text"])})
         text, at = text + match["text"], match.end()
     return {"text": text + marked[at:], "slots": slots}

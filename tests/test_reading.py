@@ -81,7 +81,7 @@ def test_stray_quotes_in_a_tsv_swallow_no_row(tmp_path):
         ("a.jsonl", '{"text": "a"}\n{"text": null}', "line 2.*text"),
         ("a.jsonl", '{"text": "a", "text": "b"}', "line 1.*twice"),
         ("a.jsonl", '{"text": "\\ud83d"}', "surrogate"),
-        ("a.jsonl", '{"text": "a", "label": ["b", "c"]}', "one string"),
+        ("a.jsonl", '{"text": "a", "label": ["b", "c"]}', "2 intents"),
         ("a.jsonl", '{"text": "a", "slots": [{"name": "b", "start": 0, "end": 2}]}', "from 0 to 2"),
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2.*cut off"),
         ("a.conll", "to O\nely\n", "line 2.*tag"),

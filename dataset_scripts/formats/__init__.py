@@ -7,7 +7,18 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from dataset_scripts.clips import SUFFIXES
-from dataset_scripts.formats import conll, delimited, json_rows, lines, losses, parquet, seq_folder, xlsx, yaml_files
+from dataset_scripts.formats import (
+    conll,
+    delimited,
+    fasttext,
+    json_rows,
+    lines,
+    losses,
+    parquet,
+    seq_folder,
+    xlsx,
+    yaml_files,
+)
 from dataset_scripts.outputs import check_file, check_folder, whole_file, whole_folder
 from dataset_scripts.rows import Located, ReadOptions
 from embrace_core.bio import to_tags
@@ -23,10 +34,12 @@ class Format(NamedTuple):
 
 
 def _read_by_looks(path: Path, options: ReadOptions) -> Iterator[Located]:
-    """A .txt file may be JSON, a spreadsheet's export, CoNLL or plain lines."""
+    """A .txt file may be JSON, a spreadsheet's export, fastText, CoNLL or plain lines."""
     top = [line for _, line in islice(lines.numbered_lines(path, options.encoding), 30) if line.strip()]
     if top and top[0].lstrip().startswith('{"'):
         return json_rows.read_lines(path, options)
+    if fasttext.looks_labelled(top):
+        return fasttext.read(path, options)
     if conll.looks_tagged(top):
         return conll.read(path, options)
     _, header_score = delimited.find_separator(top, options, "\t")

@@ -15,7 +15,7 @@ from embrace_core.rows import Json
 
 MAX_YAML = 50_000_000
 MOST_FROM_ALIASES = 5_000_000  # characters
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 # What a scalar with no quotes means, given the keys that lead to it.
@@ -31,7 +31,7 @@ def check_size(text: str, path: Path) -> None:
     sizes: dict[str, int] = {}
     opened: list[tuple[str | None, int]] = []
     total = from_aliases = 0
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, LOADER):
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total))
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -57,7 +57,7 @@ def documents(path: Path, encoding: str | None) -> list[yaml.Node]:
     text = read_document(path, encoding, MAX_YAML)
     try:
         check_size(text, path)
-        return list(yaml.compose_all(text, _LOADER))
+        return list(yaml.compose_all(text, LOADER))
     except yaml.YAMLError as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
         raise UserError(

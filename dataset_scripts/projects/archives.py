@@ -1,4 +1,4 @@
-"""The JSON files of an export, in a zip or in a folder. Nothing is ever unpacked to disk."""
+"""The JSON files of an export, in a zip or in a folder."""
 
 import zipfile
 import zlib
@@ -22,6 +22,7 @@ class Archive(Mapping[str, Json]):
             self._files: Mapping[str, Path | zipfile.ZipInfo] = {
                 file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*.json")) if file.is_file()
             }
+            self.names = list(self._files)
             return
         try:
             self._zip = zipfile.ZipFile(path)
@@ -34,27 +35,30 @@ class Archive(Mapping[str, Json]):
                 f"{path} unpacks to more than {MOST_BYTES:,} bytes or {MOST_FILES:,} files.\n  Export a smaller part."
             )
         named = sorted((member.filename.replace("\\", "/"), member.header_offset, member) for member in members)
-        self._files = {name: member for name, _, member in named if name.endswith(".json") and "__MACOSX" not in name}
+        self._files = {name: member for name, _, member in named if not member.is_dir() and "__MACOSX" not in name}
+        self.names = list(self._files)  # of every kind of file
 
     def place(self, name: str) -> str:
         return f"{self.path}, {name}"
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
+        return (name for name in self._files if name.endswith(".json"))
 
     def __len__(self) -> int:
-        return len(self._files)
+        return sum(1 for _ in self)
 
     def __contains__(self, name: object) -> bool:
         return name in self._files
 
     def __getitem__(self, name: str) -> Json:
+        return parse(self.text(name), self.place(name))
+
+    def text(self, name: str) -> str:
         file = self._files[name]
         try:
             with file.open("rb") if isinstance(file, Path) else self._zip.open(file) as stream:
-                text = stream.read(MOST_BYTES).decode("utf-8-sig")
+                return stream.read(MOST_BYTES).decode("utf-8-sig")
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
             raise UserError(
                 f"{self.place(name)} cannot be read ({error}).\n  Export it again, with no password."
             ) from None
-        return parse(text, self.place(name))

@@ -4,13 +4,15 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 
-from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.built_ins import types_by_name
 from dataset_scripts.projects.project import Project, Wishes, laid_out_as, with_synonyms
 from dataset_scripts.projects.sampling import sample
 from dataset_scripts.projects.template import Block, Template
+from embrace_core.catalogue import Written
 from embrace_core.errors import quoted
+from embrace_core.languages import get_language
+from embrace_core.languages.conversation_words import conversation_words
 from embrace_core.rows import Json, Record
 
 # Versions 1 and 2 differ in case and underscores.
@@ -49,20 +51,35 @@ def _is_open(strategy: str | None) -> bool:
     return (strategy or "").replace("_", "").lower() != "topresolution"
 
 
-def _filler(kind: str, lists: Mapping[str, Entries]) -> Record:
+def _by_pattern(pattern: str | None) -> str | None:
+    """The type of a slot that has a regular expression. It reads any such code, and not only those that match."""
+    if not pattern:
+        return None
+    return "code" if re.search(r"[A-Za-z]", pattern.replace("\\d", "")) else "digits"
+
+
+def _filler(kind: str, lists: Mapping[str, Written], locale: str | None) -> Record:
     built_in = kind.removeprefix("AMAZON.").replace("_", "").lower() if kind.startswith("AMAZON.") else ""
+    if built_in == "confirmation":
+        words = conversation_words(get_language(locale or "en").code)
+        return {"given": {"Yes": list(words.yes), "No": list(words.no)}}
     if given := lists.get(kind) or _TYPES.get(built_in):
         return {"given": given}
     return {"wildcard": True, "invented": next((how for end, how in _INVENTED.items() if built_in.endswith(end)), None)}
 
 
-def _templates(
-    label: str, utterances: Sequence[str], types: Mapping[str, str], lists: Mapping[str, Entries], place: str
+def templates_of(
+    label: str,
+    utterances: Sequence[str],
+    types: Mapping[str, str],
+    lists: Mapping[str, Written],
+    place: str,
+    locale: str | None,
 ) -> list[Template]:
     """`types` names the type of each of the intent's slots."""
     if missing := sorted({kind for kind in types.values() if kind not in lists and not kind.startswith("AMAZON.")}):
         logger.warning("%s lacks the slot types %s, so any words fill those slots.", place, quoted(missing))
-    own = {slot: _filler(kind, lists) for slot, kind in types.items()}
+    own = {slot: _filler(kind, lists, locale) for slot, kind in types.items()}
     return [
         Template(label, re.sub(r"[][()<>|;\\]", " ", text), f"{place}, {label}, utterance {number}", Block(own))
         for number, text in enumerate(utterances, 1)
@@ -72,8 +89,11 @@ def _templates(
 def read_v1(tree: Json, place: str, wishes: Wishes) -> Project:
     bot = tree["resource"]
     lists = {
-        kind["name"]: with_synonyms(
-            ((entry["value"], entry.get("synonyms")) for entry in kind.get("enumerationValues", ())),
+        kind["name"]: _by_pattern(
+            (kind.get("slotTypeConfigurations") or [{}])[0].get("regexConfiguration", {}).get("pattern")
+        )
+        or with_synonyms(
+            ((entry["value"], entry.get("synonyms")) for entry in kind.get("enumerationValues") or ()),
             _is_open(kind.get("valueSelectionStrategy")),
         )
         for kind in bot.get("slotTypes", ())
@@ -81,7 +101,9 @@ def read_v1(tree: Json, place: str, wishes: Wishes) -> Project:
     templates = []
     for intent in bot.get("intents", [bot]):  # an intent can be exported by itself
         types = {slot["name"]: slot["slotType"] for slot in intent.get("slots", ())}
-        templates += _templates(intent["name"], intent.get("sampleUtterances", ()), types, lists, place)
+        templates += templates_of(
+            intent["name"], intent.get("sampleUtterances", ()), types, lists, place, bot.get("locale")
+        )
     return sample(templates, bot.get("locale"), wishes)
 
 
@@ -103,7 +125,10 @@ def read_v2(archive: Archive, wishes: Wishes) -> Project:
 
     with laid_out_as(archive.path, "a Lex bot"):
         lists = {
-            kind["name"]: with_synonyms(
+            kind["name"]: _by_pattern(
+                ((kind.get("valueSelectionSetting") or {}).get("regexFilter") or {}).get("pattern")
+            )
+            or with_synonyms(
                 (
                     (entry["sampleValue"]["value"], [synonym["value"] for synonym in entry.get("synonyms") or ()])
                     for entry in kind.get("slotTypeValues") or ()
@@ -112,9 +137,9 @@ def read_v2(archive: Archive, wishes: Wishes) -> Project:
             )
             for _, kind in named(root, "SlotType.json")
         }
-        templates = []
+        templates, locale = [], archive[f"{root}BotLocale.json"].get("identifier")
         for folder, intent in named(root, "Intent.json"):
             types = {slot["name"]: slot["slotTypeName"] for _, slot in named(folder, "Slot.json")}
             utterances = [entry["utterance"] for entry in intent.get("sampleUtterances") or ()]
-            templates += _templates(intent["name"], utterances, types, lists, str(archive.path))
-        return sample(templates, archive[f"{root}BotLocale.json"].get("identifier"), wishes)
+            templates += templates_of(intent["name"], utterances, types, lists, str(archive.path), locale)
+        return sample(templates, locale, wishes)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.built_ins import mark, types_by_name, with_settled_types
@@ -21,9 +21,27 @@ _WITH_UNITS = ("percentage", "temperature")  # which we read as any number, so t
 logger = logging.getLogger(__name__)
 
 
-def _innermost(entities: Json) -> Iterator[Record]:
-    """Slots are flat, so an entity with parts gives way to its parts. LUIS counts the last character as the end."""
+def _declared(entities: Json) -> Iterator[Record]:
+    """With their parts. Those of a hierarchical entity are only names."""
     for entity in entities or ():
+        if isinstance(entity, dict):
+            yield entity
+            yield from _declared(entity.get("children"))
+
+
+def _is_made_of(entity: Record) -> str | None:
+    """The prebuilt entity or the list that a part must be."""
+    required = (each.get("modelName") for each in entity.get("features") or () if each.get("isRequired"))
+    return entity.get("instanceOf") or next(required, None)
+
+
+def _innermost(entities: Json, wholes: Collection[str]) -> Iterator[Record]:
+    """Slots are flat, so an entity with parts gives way to its parts. LUIS counts the last character as the end.
+
+    The parts of `wholes` may span all of one, or be found only later, by a list or a rule.
+    """
+    entities = [each for each in entities or () if each.get("children") or each["entity"] not in wholes]
+    for entity in entities:
         start, end = entity["startPos"], entity["endPos"] + 1
         holds_another = any(
             start <= other["startPos"]
@@ -32,7 +50,7 @@ def _innermost(entities: Json) -> Iterator[Record]:
             for other in entities
         )
         if entity.get("children"):
-            yield from _innermost(entity["children"])
+            yield from _innermost(entity["children"], wholes)
         elif not holds_another:
             yield {"name": entity["entity"], "role": entity.get("role") or None, "start": start, "end": end}
 
@@ -49,13 +67,27 @@ def read(tree: Json, place: str) -> Project:
             closed["name"], with_synonyms((entry["canonicalForm"], entry.get("list")) for entry in closed["subLists"])
         )
     patterns = {name: _pattern(entries) for name, entries in project.values.items() if isinstance(entries, dict)}
+    for each in tree.get("regex_entities") or ():
+        try:
+            patterns[each["name"]] = re.compile(rf"(?<!\w)(?:{each['regexPattern']})(?<=\S)(?!\w)", re.IGNORECASE)
+        except re.error:
+            logger.warning(
+                '%s: the pattern of "%s" cannot be read, so it is found only where marked.', place, each["name"]
+            )
+    learnt = list(_declared(tree.get("entities")))
+    wholes = {each["name"] for each in tree.get("composites") or ()}
+    wholes |= {each["name"] for each in learnt if any(isinstance(part, dict) for part in each.get("children") or ())}
+    made_of = {each["name"]: _is_made_of(each) for each in learnt}
     for number, utterance in enumerate(tree["utterances"], 1):
-        slots = list(_innermost(utterance.get("entities")))
+        slots = list(_innermost(utterance.get("entities"), wholes))
         for slot in slots:
-            project.offer(slot["name"], _TYPES.get(slot["name"]))
+            kind = made_of.get(slot["name"]) or slot["name"]
+            project.offer(
+                slot["name"], _TYPES.get(kind) or (project.values.get(kind) if kind != slot["name"] else None)
+            )
         for name, pattern in patterns.items():  # LUIS finds a list's names by matching, so its exports do not mark them
             for match in pattern.finditer(utterance["text"]):
-                if all(match.end() <= slot["start"] or slot["end"] <= match.start() for slot in slots):
+                if match[0] and all(match.end() <= slot["start"] or slot["end"] <= match.start() for slot in slots):
                     slots.append({"name": name, "start": match.start(), "end": match.end()})
         row = {"text": utterance["text"], "label": utterance["intent"], "slots": slots}
         project.records.append((f"{place}, utterance {number}", row))

@@ -15,7 +15,7 @@ from embrace_core.errors import UserError, quoted
 from embrace_core.rows import Json, Record
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-_HAS_SENTENCES = r"""(?s)\bdata["']?\s*:.*?\bsentences["']?\s*:"""
+_HAS_SENTENCES = r"""(?s)\A(?>.*?\bdata["']?\s*:).*?\bsentences["']?\s*:"""  # from the first "data" alone
 _HAS_PARTS = r"""(?m)(^|^\{?\s*")(lists|expansion_rules|skip_words)"?\s*:"""
 # Under these, hassil reads a bare 100 as a number, and a bare "on" as true.
 _TYPED_KEYS = ("out", "slots", "context", "requires_context", "excludes_context", "digits", "context_area")
