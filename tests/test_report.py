@@ -6,6 +6,7 @@ import pytest
 import tiny
 import transformers
 from conftest import HOSTILE, write_jsonl
+from keywords import keyword_model
 from playwright.sync_api import sync_playwright
 
 from embrace_bert import UserError, evaluate, load
@@ -108,6 +109,21 @@ def test_the_gate_further_transcripts_and_a_function_by_name(cli, tmp_path):
     assert "fraction" in cli(*arguments, "90", status=2).err
 
 
+def test_the_verdict_and_the_table_lead_with_what_the_application_gets(cli, tmp_path):
+    on = [{"label": "on", "slots": [{"name": "device", "resolved": "lamp"}]}]
+    rows = [
+        {"text": f"turn on the {thing}", "commands": on} for thing in ("lamp", "lamp", "lamp", "gizmo", "gizmo", "fan")
+    ]
+    rows += [{"text": text, "commands": []} for text in ("turn off the fan", "hello")]
+    report = evaluate(keyword_model(), rows, noise=["none"], html=tmp_path / "r.html")
+    assert report["verdict"].startswith(
+        "On the data as given, it gets 3 of 6 requests right, declines 2 and gets 1 wrong. "
+        "It acts on 1 of 2 rows that ask for nothing. Over all 8 rows"
+    )
+    page = (tmp_path / "r.html").read_text()
+    assert '"wrong_actions"><span>25.0' in page and "out of 6 requests, and wrong is out of 8 rows" in page
+
+
 def test_the_verdict_compares_transcripts_with_their_own_references():
     report = evaluate(keyword, [{"text": "weather", "label": "music"}], transcripts=[HEARD], noise=[])
     assert "accuracy is 50.0%, against 100.0% on clean text" in report["verdict"]
@@ -178,8 +194,12 @@ def test_the_page_in_a_browser(tmp_path):
         page.select_option("#condition", label="reference")
         assert shown.count() == 0 and page.locator(".no-match:visible").count() == 1
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.goto("about:blank")
+        page.go_back()
+        page.wait_for_timeout(300)
+        assert page.locator("section:visible").get_attribute("data-condition") == page.input_value("#condition")
         browser.close()
-    assert problems == [] and requests == [(tmp_path / "r.html").as_uri()]
+    assert problems == [] and set(requests) == {(tmp_path / "r.html").as_uri()}
 
 
 def test_column_flags_may_be_meant_for_the_training_file_alone(cli, joint, tmp_path):

@@ -14,7 +14,7 @@ from embrace_bert.evaluation.results import (
     Figures,
     Result,
 )
-from embrace_bert.metrics.commands import actions
+from embrace_bert.metrics.commands import actions, counts
 from embrace_bert.metrics.scoring import Tally, bootstrap_weights, calibration_error, interval, recall, recovery_rate
 from embrace_core.alignment import word_errors
 from embrace_core.errors import UserError
@@ -36,6 +36,7 @@ def measure(condition: Condition, model: Candidate, other: Candidate | None, lan
         "noise": condition.noise,
         "seen_in_training": model.trained_on(condition.preset, "slot_f1" in metrics),
         "rows": len(rows),
+        "counts": counts(rows, predictions),
         "word_error_rate": None,
         **cast(Figures, metrics),
         **actions(rows, predictions),
@@ -57,8 +58,8 @@ def measure(condition: Condition, model: Candidate, other: Candidate | None, lan
 
 def _word_error_rate(clean: list[Row], rows: list[Row], language: Language) -> tuple[float, list[float]]:
     """The rate, and its interval."""
-    counts = [word_errors(meant["text"], row["text"], language) for meant, row in zip(clean, rows, strict=True)]
-    edits, words = np.array(counts, float).T
+    errors = [word_errors(meant["text"], row["text"], language) for meant, row in zip(clean, rows, strict=True)]
+    edits, words = np.array(errors, float).T
 
     def rate(weights: np.ndarray) -> float:
         return float(weights @ edits / max(weights @ words, 1))

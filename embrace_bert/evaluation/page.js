@@ -17,4 +17,5 @@ function update() {
 
 condition.addEventListener("change", update);
 search.addEventListener("input", update);
+addEventListener("pageshow", () => setTimeout(update)); // after Back, a browser may put old choices into the controls
 update();

@@ -18,7 +18,7 @@ from embrace_bert.evaluation.results import (
     Failure,
     Report,
 )
-from embrace_bert.evaluation.verdict import PHRASES, percent, points
+from embrace_bert.evaluation.verdict import PHRASES, bases, percent, points
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import described
 from embrace_core.languages import Language, get_language
@@ -83,6 +83,7 @@ def write_page(report: Report, path: Path) -> None:
         report,
         plot=layout(report),
         curves=threshold_layout(report),
+        bases=bases(report),
         phrase=PHRASES[report["metric"]],
         metrics=shown_metrics(report["conditions"].values()),
     )

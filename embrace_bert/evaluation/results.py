@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from embrace_bert.metrics.commands import Actions, ScoreBin
+from embrace_bert.metrics.commands import Actions, Counts, ScoreBin
 from embrace_bert.understanding.prediction import Why
 from embrace_core.rows import Command, Span
 
@@ -84,6 +84,7 @@ class Result(Figures, Actions):
     noise: str
     seen_in_training: bool
     rows: int
+    counts: Counts
     word_error_rate: float | None
     calibration_error: float | None
     intervals: Intervals

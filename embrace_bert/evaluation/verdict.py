@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from embrace_bert.evaluation.results import (
+    Report,
     Result,
     figures,
 )
+from embrace_bert.metrics.commands import Counts
 
 PHRASES = {
     "command_accuracy": "command accuracy",
@@ -21,6 +23,21 @@ def percent(value: float | None, digits: int = 1) -> str:
 
 def points(value: float) -> str:
     return f"{100 * value:+z.1f}"
+
+
+def _what_it_does(counts: Counts) -> str:
+    requests, right, declined, wrong, others, acted_on = (f"{count:,}" for count in counts.values())
+    sentence = f"it gets {right} of {requests} requests right, declines {declined} and gets {wrong} wrong."
+    return sentence + (f" It acts on {acted_on} of {others} rows that ask for nothing." if counts["others"] else "")
+
+
+def bases(report: Report) -> str:
+    """What the percentages of the table of conditions are out of."""
+    counts = report["conditions"]["as_given"]["counts"]
+    return (
+        f"In percent. As given, right and declined are out of {counts['requests']:,} requests, and wrong is out of "
+        f"{counts['requests'] + counts['others']:,} rows."
+    )
 
 
 def summarise(conditions: Mapping[str, Result], baseline: str | None) -> tuple[str, str, str]:
@@ -41,7 +58,13 @@ def summarise(conditions: Mapping[str, Result], baseline: str | None) -> tuple[s
     ]
     if result["word_error_rate"]:
         where += f" with a word error rate of {percent(result['word_error_rate'], 0)}%"
-    verdict = f"On {where}, {PHRASES[metric]} is {percent(figures(result)[metric])}%"
+    verdict = f"On {where}, {_what_it_does(result['counts'])}"
+    scored_on = (
+        f"Over all {result['counts']['requests'] + result['counts']['others']:,} rows"
+        if metric == "command_accuracy"
+        else "With nothing declined"
+    )
+    verdict += f" {scored_on}, its {PHRASES[metric]} is {percent(figures(result)[metric])}%"
     verdict += f", against {percent(clean[metric])}% on clean text." if clean else "."
     if metric in result.get("baseline", ()):
         difference, (low, high) = (
@@ -51,5 +74,4 @@ def summarise(conditions: Mapping[str, Result], baseline: str | None) -> tuple[s
         standing = "better than" if low > 0 else "worse than" if high < 0 else "not clearly different from"
         size = f"{points(difference)} points, 95% interval {points(low)} to {points(high)}"
         verdict += f" That is {standing} {baseline} ({size})."
-    verdict += f" It does the wrong thing on {percent(result['wrong_actions'])}% of the rows."
     return verdict, metric, focus

@@ -1,5 +1,6 @@
 """Whether a prediction leads to the right action."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
@@ -97,6 +98,30 @@ def actions(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Actions:
         "right_actions": asked.count("right") / max(len(asked), 1),
         "wrong_actions": scored.count("wrong") / max(len(scored), 1),
         "declines": asked.count("declined") / max(len(asked), 1),
+    }
+
+
+class Counts(TypedDict):
+    """Of the `requests`, how many are `right`, `declined` and `wrong`; and of the `others`, how many are `acted_on`."""
+
+    requests: int
+    right: int
+    declined: int
+    wrong: int
+    others: int
+    acted_on: int
+
+
+def counts(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Counts:
+    pairs = zip(rows, predictions, strict=True)
+    found = Counter((bool(commands_of(row)), outcome(row, prediction)) for row, prediction in pairs)
+    return {
+        "requests": found[True, "right"] + found[True, "declined"] + found[True, "wrong"],
+        "right": found[True, "right"],
+        "declined": found[True, "declined"],
+        "wrong": found[True, "wrong"],
+        "others": found[False, "right"] + found[False, "wrong"],
+        "acted_on": found[False, "wrong"],
     }
 
 

@@ -13,7 +13,7 @@ from embrace_bert.cli.flags import DATA, MODEL, RECOGNISER, Commands, add_readin
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.gates import failed_gates, parse_gate
 from embrace_bert.evaluation.results import Comparison, Report, figures
-from embrace_bert.evaluation.verdict import PHRASES, percent, points
+from embrace_bert.evaluation.verdict import PHRASES, bases, percent, points
 from embrace_bert.quiet import printable
 from embrace_core.rows import Json
 
@@ -97,11 +97,21 @@ def _against_baseline(comparison: Comparison, metric: str) -> list[str]:
 def show(found: Report) -> None:
     conditions, metric = found["conditions"], found["metric"]
     titles = shown_metrics(conditions.values())
-    header = ["Condition", "Noise", "WER", *titles.values(), f"{titles.get(metric, '')}, 95%"]
+    header = [
+        "Condition",
+        "Noise",
+        "Right",
+        "Declined",
+        "Wrong",
+        "WER",
+        *titles.values(),
+        f"{titles.get(metric, '')}, 95%",
+    ]
     rows = [
         [
             name,
             result["noise"] + ("*" if result["seen_in_training"] else ""),
+            *map(percent, (result["right_actions"], result["declines"], result["wrong_actions"])),
             percent(result["word_error_rate"]),
             *(percent(figures(result).get(key)) for key in titles),
             "–".join(percent(end, 0) for end in result["intervals"].get(metric, ())),
@@ -110,11 +120,7 @@ def show(found: Report) -> None:
         for name, result in conditions.items()
     ]
     table([*header, "Against baseline", "Won back"] if found["baseline"] else header, rows, left=2)
-    say(
-        "\n"
-        f"In percent, over {conditions['as_given']['rows']:,} rows. From the 95% interval on, the columns are of "
-        f"{PHRASES[metric]}."
-    )
+    say(f"\n{bases(found)} From the 95% interval on, the columns are of {PHRASES[metric]}.")
     if any(result["seen_in_training"] for result in conditions.values()):
         say("* The model was trained on this noise, which flatters it.")
     if found["thresholds"]:
