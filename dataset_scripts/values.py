@@ -3,25 +3,16 @@
 import json
 import os
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
-from embrace_core.catalogue import RECENT_LISTS, Catalogue
+from embrace_core.catalogue import Catalogue
 from embrace_core.errors import UserError
+from embrace_core.recent import recent_lists
 from embrace_core.rows import Json
 from embrace_core.slot_values import ANYTHING_ELSE, Entry, SlotValues
 
 GivenValues = str | os.PathLike[str] | Mapping[str, Json]
-
-
-def _bare(keys: tuple[str, ...], text: str) -> Json:
-    """Names and attributes are texts, but an attribute may be null."""
-    from dataset_scripts.formats.yaml_files import literal
-
-    if len(keys) != 3 or keys[2] == "names":
-        return text
-    return literal(text) if keys[2] == "resolved" or literal(text) is None else text
 
 
 def read_values(given: GivenValues | Catalogue) -> Catalogue:
@@ -32,11 +23,11 @@ def read_values(given: GivenValues | Catalogue) -> Catalogue:
         return Catalogue.parse(given)
     if not os.path.isfile(given):
         raise UserError(f"there is no values file {os.fspath(given)}.\n  Give a YAML, JSON, CSV or xlsx file.")
-    from dataset_scripts.formats.yaml_files import read_tree
     from dataset_scripts.value_tables import is_table, read_table, with_tables
+    from dataset_scripts.value_trees import read_value_tree
 
     path = Path(given)
-    tree = read_table(path) if is_table(path) else with_tables(read_tree(path, read_bare=_bare), path)
+    tree = read_table(path) if is_table(path) else with_tables(read_value_tree(path), path)
     return Catalogue.parse(tree, os.fspath(given))
 
 
@@ -47,7 +38,7 @@ def read_recurring_values(given: GivenValues | Catalogue) -> Catalogue:
     return Catalogue({str(slot): _recent(str(slot), json.dumps(each, default=_refuse)) for slot, each in given.items()})
 
 
-@lru_cache(maxsize=RECENT_LISTS)
+@recent_lists
 def _recent(slot: str, as_json: str) -> SlotValues:
     return Catalogue.parse({slot: json.loads(as_json)}).slots[slot]
 

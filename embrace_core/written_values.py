@@ -38,11 +38,15 @@ def _slot_values(given: Json, where: str) -> SlotValues:
         listed = _with_ids({str(key): each for key, each in given.items()}, where)
     else:
         raise UserError(f"{where}: it has no values.\n  {_SHAPES}")
+    check_sizes(listed, where)
+    return listed
+
+
+def check_sizes(listed: Listed, where: str) -> None:
     if sum(len(entry.names) for entry in listed.entries) > MOST_NAMES:
         raise UserError(f"{where}: it has more than {MOST_NAMES:,} names.\n  Give only those that this user has.")
     if len(listed.attribute_names) > MOST_ATTRIBUTES:
         raise UserError(f"{where}: it has more than {MOST_ATTRIBUTES} attributes.\n  Keep those that people say.")
-    return listed
 
 
 def _with_ids(given: dict[str, Json], where: str) -> Listed:
@@ -120,6 +124,8 @@ def _names(given: Json, where: str) -> tuple[str, ...]:
 
 
 def _name(given: Json, where: str) -> str:
+    if given is None:
+        raise UserError(f'{where}: it has no name.\n  Give one, or remove it. The name "~" goes in quotes.')
     if type(given) not in (str, int, float):
         raise UserError(
             f"{where}: a name must be text, not {json.dumps(given, default=str)[:60]}.\n  Put it in quotes. {_SHAPES}"

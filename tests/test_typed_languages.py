@@ -148,3 +148,11 @@ def test_nonsense_of_known_words_never_raises(code):
                 words[at : at + rng.randint(0, 1)] = [rng.choice(rng.choice((known, odd)))]
             now = rng.choice((NOW, datetime.min, datetime.max))
             assert json.dumps(read_value(" ".join(words), kind, code, now), allow_nan=False)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_number_as_we_say_it_reads_back(code):
+    language = get_language(code)
+    for number in (*range(200), 281, 888, 1081, 180_001):
+        said = language.say(str(number))
+        assert read_value(said, "number", code) == language.numbers.value(said) == number, said

@@ -20,7 +20,7 @@ from embrace_bert.understanding.knowledge import IntentFacts
 from embrace_bert.understanding.prediction import described
 from embrace_bert.understanding.slots import FreeSlot, UnresolvedSlot, value_of
 from embrace_core.catalogue import Catalogue
-from embrace_core.languages import ENGLISH
+from embrace_core.languages import ENGLISH, get_language
 from embrace_core.slot_values import Entry, Listed, Typed
 
 VALUES = {
@@ -301,3 +301,37 @@ def test_check_finds_entries_that_sound_alike_and_values_in_no_list(cli, tmp_pat
     assert [line.partition("line ")[2] for line in examples["unlisted_values"]] == ['2: who "Bartholomew"']
     with pytest.raises(UserError, match="not in the text"):
         list(Source([{"text": "call Ann", "slots": [{"name": "who", "value": "Bob"}]}]))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("device:\n  lamp: ~", 'entry "lamp": it has no names'),
+        ("device: [lamp, ~]", "entry 2: it has no name"),
+        ("device:\n  lamp: !secret x", "line 2: the tag !secret"),
+        ("device: !include lamps.yaml", "line 1: the tag !include"),
+    ],
+)
+def test_what_yaml_does_not_mean_as_a_name_is_refused(text, words, tmp_path):
+    (tmp_path / "values.yaml").write_text(text)
+    with pytest.raises(UserError, match=words):
+        read_values(tmp_path / "values.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "warnings"),
+    [
+        ("é:\n- Lámp #2\n- Lámp #3", ['line 2: the name is "Lámp", as YAML takes "#2"', "line 3"]),
+        ("device:\n  lamp: null", ['line 2: "null" is taken for a name']),
+        ("device:\n- 'Lamp #2' # mine\n- Lamp # a note\n- null\n- Stop!", []),
+    ],
+)
+def test_a_name_that_yaml_may_have_changed_gets_a_warning(text, warnings, tmp_path, caplog):
+    (tmp_path / "values.yaml").write_text(text)
+    read_values(tmp_path / "values.yaml")
+    assert len(caplog.messages) == len(warnings) and all(map(str.__contains__, caplog.messages, warnings))
+
+
+def test_a_sharp_s_and_its_capitals_are_one_name():
+    index = Resolver.over(Catalogue.parse({"street": ["Hauptstraße"]}), get_language("de")).indexes["street"]
+    assert index.has_name("HAUPTSTRASSE") and index.has_name("Hauptstraße")

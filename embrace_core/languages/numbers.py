@@ -58,7 +58,8 @@ class NumberWords:
 
     def _value(self, words: str) -> int | None:
         """The whole number that all the words make together, or None."""
-        tokens = [_Word(word) for word in words.split()]
+        unelided = words.replace("centott", "centoott")  # Italian, which text2num reads only so
+        tokens = [_Word(word) for word in unelided.split()]
         for found in find_numbers(tokens, self._code, 0) if self._code else ():
             if (found.start, found.end) == (0, len(tokens)) and found.text.isdecimal():
                 return int(found.text)

@@ -28,7 +28,7 @@ def spoken_forms(text: str, language: Language) -> list[list[str]]:
 
 
 def _letters(words: list[str]) -> str:
-    return "".join(words).replace("'", "")
+    return "".join(words).replace("'", "").casefold()
 
 
 @lru_cache(maxsize=10_000)
