@@ -11,8 +11,6 @@ from embrace_core.slot_values import Listed, SlotValues, Typed
 from embrace_core.typed import types_of
 from embrace_core.written_values import parse_slots
 
-RECENT_LISTS = 32  # how many stay checked and indexed, in case they come again
-
 # A slot's values as a file holds them: a type, or each id with its names.
 Written = str | dict[str, Json]
 

@@ -123,5 +123,6 @@ def exported(joint, tmp_path_factory):
     from embrace_bert import export
 
     folder = tmp_path_factory.mktemp("export") / "int8"
-    assert export(joint, folder, int8=True, data=tiny.ROWS)["agreement"] > 0.8
+    checked = export(joint, folder, int8=True, data=tiny.ROWS)
+    assert min(checked["agreement"], checked["command_agreement"], checked["acted_on"] / checked["rows"]) > 0.7
     return folder

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import shutil
 import signal
 import socket
 import subprocess
@@ -14,8 +13,8 @@ from types import SimpleNamespace
 
 import pytest
 import requests
-from conftest import COMMAND, HOSTILE
-from playwright.sync_api import expect, sync_playwright
+from conftest import COMMAND
+from keywords import understand
 from tiny import TEXTS
 from wyoming.asr import Transcript
 from wyoming.client import AsyncTcpClient
@@ -28,13 +27,13 @@ from embrace_bert.server import limits
 from embrace_bert.server.rasa import parse_result
 from embrace_bert.server.wyoming_events import _as_events
 
+OPEN = {("get", "/health"), ("get", "/version")}
 MOTHER = {"person": {"mother": ["mom"]}}
-TWO_MOMS = {"a": {"names": ["mom"], "at": HOSTILE}, "b": {"names": ["mom"], "at": "work"}}
 # Slow clients get one second, so that the tests need not wait.
 HASTY = "import sys; from embrace_bert.server import limits; limits.SECONDS_TO_SEND = 1"
 SLOW = (
-    "import time; from embrace_bert.server.service import Service; predict = Service.predict; "
-    "Service.predict = lambda *given: print('working', flush=True) or time.sleep(1.5) or predict(*given)"
+    "import time; from embrace_bert.server.service import Service; predict = Service._answered; "
+    "Service._answered = lambda *given: print('working', flush=True) or time.sleep(1.5) or predict(*given)"
 )
 MAIN = "from embrace_bert.cli.main import main; sys.exit(main())"
 
@@ -53,7 +52,8 @@ def serving(model, *flags, first="pass"):
         "0",
         *flags,
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, text=True) as process:
         try:
             port, wyoming = (int(process.stdout.readline().rpartition(":")[2]) for _ in range(2))
             yield SimpleNamespace(url=f"http://127.0.0.1:{port}", port=port, wyoming=wyoming, process=process)
@@ -140,13 +140,17 @@ def test_no_request_sees_half_of_a_change(exported):
         ('{"text": "a", "values": "values.json"}', 400, '"values"'),
         ('{"rows": [{"said": "a", "heard": "b"}]}', 400, '"text"'),
         ('{"text": "\\ud800"}', 400, ""),
+        ('{"text": "a", "values": {"persons": ["Ann"]}}', 400, "none of the model's slots"),
+        ('{"rows": [{"text": "a", "values": {"person": ["Ann"]}}]}', 400, 'beside "rows"'),
+        ('{"rows": ["a", {"text": "a", "min_score": 0.9}]}', 400, 'row 2 has "min_score"'),
+        ('{"text": "a", "values": {"person": ["Ann"], "person": ["Bo"]}}', 400, '"person" twice'),
         ("[1]", 400, "JSON object"),
         ("{", 400, "not JSON"),
         ("[" * 50_000, 400, "body"),
         (json.dumps({"rows": ["a"] * (limits.MOST_ROWS + 1)}), 413, '"rows"'),
         (" " * (limits.MOST_BYTES + 1), 413, "bytes"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_a_refusal_is_json_and_names_no_flag(server, body, status, words):
     response = requests.post(f"{server.url}/predict", data=body, timeout=60)
@@ -198,9 +202,9 @@ def test_the_time_for_the_headers_starts_anew_with_each_request_and_stops_while_
 def test_every_route_but_the_open_ones_needs_the_token(exported):
     with serving(exported, "--token", "secret") as server:
         described = requests.get(f"{server.url}/openapi.json", timeout=9).json()["paths"]
-        routes = {(method, path) for path, methods in described.items() for method in methods} - {("get", "/health")}
+        routes = {(method, path) for path, methods in described.items() for method in methods} - OPEN
         assert ("put", "/values") in routes
-        for method, path in (*routes, ("post", "/page/mishear")):
+        for method, path in (*routes, ("post", "/page/mishear"), ("post", "/page/intents")):
             body = MOTHER if path == "/values" else {"text": "Call mom."}
             for token in (None, "", "secre", "secrets"):
                 headers = {} if token is None else {"Authorization": f"Bearer {token}".strip()}
@@ -236,6 +240,14 @@ def test_a_token_and_a_graceful_end_with_nothing_logged(exported):
         assert post(server, hello, headers={"Authorization": "Bearer wrong"}).status_code == 401
         assert post(server, hello, "/model/parse").json()["reason"] == "NotAuthenticated"
         assert post(server, hello, "/model/parse?token=secret").ok
+        for token, status in (("secret", 200), ("wrong", 401), (["secret"], 401)):
+            assert post(server, hello | {"token": token}, "/model/parse").status_code == status
+        assert post(server, hello | {"token": "secret"}).status_code == 401
+        assert requests.get(f"{server.url}/version", timeout=9).json().keys() == {
+            "version",
+            "minimum_compatible_version",
+        }
+        assert requests.get(f"{server.url}/status?token=secret", timeout=9).json()["model_file"] == exported.name
         assert requests.get(f"{server.url}/health", timeout=9).json()["status"] == "ok"
         assert "/values" in requests.get(f"{server.url}/openapi.json", timeout=9).json()["paths"]
         slow = pool.submit(
@@ -267,6 +279,7 @@ def test_it_answers_as_rasa_does(server):
     assert [[each[key] for key in ("entity", "start", "end", "value")] for each in found["entities"]] == [
         ["person", 5, 8, "mother"]
     ]
+    assert found["response_selector"]["all_retrieval_intents"] == [] and found["text_tokens"] == [[0, 4], [5, 8]]
     assert post(server, {"text": "Don't call mom."}, "/model/parse").json()["intent"]["name"] == "nlu_fallback"
 
 
@@ -310,41 +323,5 @@ def test_several_commands_in_both_protocols():
     assert [event.type for event in events] == ["intents-start", "intent", "intent", "intents-stop"]
     assert [event.data["context"] for event in events] == [{"turn": 1}] * 4
     assert parse_result(prediction)["intent"] == {"name": "on+off", "confidence": 0.7}
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
-def test_the_page_in_a_browser(exported, tmp_path):
-    model = shutil.copytree(exported, tmp_path / "model")
-    for name in ("config.json", "commands.json"):
-        (model / name).write_text((model / name).read_text().replace('"make_call"', json.dumps(f"call{HOSTILE}")))
-    (tmp_path / "v.json").write_text(json.dumps({"person": {f"who{HOSTILE}": ["mom"]}}))
-    with serving(model, "--values", tmp_path / "v.json") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, problems, asked = browser.new_page(viewport={"width": 360, "height": 700}, color_scheme="dark"), [], []
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: asked.append(request.url))
-        page.goto(server.url)
-        page.fill("#text", "Call mom.")
-        page.keyboard.press("Enter")
-        expect(page.locator("code")).to_contain_text(f"call{HOSTILE}", timeout=30_000)
-        assert page.inner_text("mark") == f"momperson → who{HOSTILE}"
-        for key in ("Tab", "Tab", "Enter"):
-            page.keyboard.press(key)
-        expect(page.locator("li").first).to_contain_text(re.compile("Holds|Changes"), timeout=60_000)
-        requests.put(f"{server.url}/values", json={"person": TWO_MOMS}, timeout=9)
-        for text, shown in (("Call mom.", f"mom ({HOSTILE}) or mom (work)?"), ("the second one", 'person="b"')):
-            page.fill("#text", text)
-            page.keyboard.press("Enter")
-            expect(page.locator("#answer")).to_contain_text(shown, timeout=30_000)
-        page.click("#again")
-        expect(page.locator("#again")).to_be_hidden()
-        page.fill("#text", f"Don't call 😀 {HOSTILE}")
-        page.keyboard.press("Enter")
-        expect(page.locator("#answer")).to_contain_text(
-            'No action (negated): "Don\'t" says not to do it.', timeout=30_000
-        )
-        assert "<" in page.inner_text(".sentence") and page.locator("#answer img, #answer script").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        browser.close()
-    assert problems == [] and all(url.startswith(server.url) for url in asked)
+    for text, groups in (("turn on the lamp and turn off the fan", ["1", "2"]), ("turn on the lamp", [None])):
+        assert [each.get("group") for each in parse_result(understand(text))["entities"]] == groups

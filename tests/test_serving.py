@@ -155,3 +155,13 @@ def test_the_example_server(exported):
                 assert all(pool.map(lambda text: requests.post(address, json=text, timeout=60).ok, TEXTS))
         finally:
             process.kill()
+
+
+def test_onnxruntime_is_told_to_send_nothing_before_it_is_imported(exported):
+    watch = (
+        "import os, sys; os.environ.pop('ORT_DISABLE_TELEMETRY', None); "
+        "sys.addaudithook(lambda event, given: event == 'import' and given[0].startswith('onnxruntime.capi') "
+        "and print(os.environ.get('ORT_DISABLE_TELEMETRY'))); "
+        "from embrace_bert import load; load(sys.argv[1])"
+    )
+    assert set(python("-c", watch, exported).split()) == {"1"}

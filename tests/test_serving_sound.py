@@ -182,6 +182,6 @@ def test_the_pages_microphone(server, tmp_path):
         page.wait_for_timeout(1500)
         with page.expect_request("**/predict") as request:
             page.click("#speak")
-        expect(page.locator("code")).to_have_text('make_call person="mom"', timeout=30_000)
+        expect(page.locator("#answer code")).to_have_text('make_call person="mom"', timeout=30_000)
         assert (page.inner_text("mark"), page.input_value("#text")) == ("momperson", "Call mom.")
         assert json.loads(request.value.post_data).keys() == {"audio"} and not problems

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from embrace_bert.hearing.converting import default_for
 from embrace_core.errors import import_extra
+from embrace_core.telemetry import turn_off_telemetry
 
 if TYPE_CHECKING:
     from embrace_bert.hearing.recogniser import Recogniser
@@ -21,6 +22,7 @@ def recogniser_for(name: str | Path | None, language: str) -> "Recogniser":
 
 @lru_cache(maxsize=2)
 def _loaded(name: str | Path, language: str) -> "Recogniser":
+    turn_off_telemetry()  # the voice detection runs on it
     import_extra("faster_whisper", "audio")
     from embrace_bert.hearing.recogniser import Recogniser
 

@@ -144,7 +144,7 @@ def with_candidates(prompt: Prompt, request: Candidates, asked: Sequence[str]) -
     wanted += [
         (name, ((request.text, 1.0),), [""]) for name in asked if all(slot.name != name for slot in request.slots)
     ]
-    left_out, sentences = [request.every_list.indexes[key] for key in prompt.left_out], []
+    left_out, sentences = [request.every_list.indexes[key] for key in prompt.left_out], list[str]()
     for name, heard, lead_ins in wanted:
         index = request.resolver.index_of(name)
         entries = index.nearest_few(heard, MOST_CANDIDATES) if index and index in left_out else []

@@ -1,7 +1,7 @@
 """Our own models, as checkpoints and as exports. This file imports neither torch nor transformers."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Self
@@ -18,7 +18,7 @@ from embrace_bert.understanding.explanation import explain
 from embrace_bert.understanding.interpreter import Interpretation, Interpreter
 from embrace_bert.understanding.knowledge import Knowledge
 from embrace_bert.understanding.prediction import Prediction
-from embrace_core.catalogue import Catalogue
+from embrace_core.catalogue import Catalogue, key_for
 from embrace_core.errors import quoted
 from embrace_core.languages import ENGLISH, get_language
 from embrace_core.rows import Command, Row
@@ -49,12 +49,19 @@ class CheckpointPredictor(Predictor):
         changed, interpreter = super().adjusted(min_score=min_score), self.interpreter
         if values is not None:
             resolver = interpreter.resolver.updated(read_recurring_values(values))
-            known = {*interpreter.resolver.catalogue.slots, *resolver.catalogue.serving(self.slot_names).slots}
-            if unused := resolver.catalogue.slots.keys() - known:
+            if unused := self.has_no_use_for(resolver.catalogue.slots):
                 logger.warning("the model has no slot %s, so those values are not used.", quoted(sorted(unused)))
             interpreter = replace(interpreter, resolver=resolver)
         changed.interpreter = interpreter if now is None else replace(interpreter, now=moment_of(now))
         return changed
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.interpreter.resolver.catalogue
+
+    def has_no_use_for(self, values: Mapping[str, object]) -> list[str]:
+        used = {*self.catalogue.slots, *(key_for(slot, values) for slot in self.slot_names)}
+        return [key for key in values if key not in used]
 
     def with_explanation(self) -> Self:
         changed = copy(self)
@@ -98,8 +105,8 @@ class CheckpointPredictor(Predictor):
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
         threshold = self.interpreter.knowledge.threshold if self.min_score is None else self.min_score
         predictions = []
-        for found in self._interpretations(rows):
-            predictions.append(found.prediction(threshold))
+        for row, found in zip(rows, self._interpretations(rows), strict=True):
+            predictions.append(found.prediction(threshold) | {"text": row["text"]})  # of which the start may be read
             if self._explains:
                 predictions[-1]["explanation"] = explain(found, self.interpreter.checks, threshold)
         return predictions

@@ -13,6 +13,7 @@ import numpy as np
 from embrace_bert.checkpoint.config import StoredConfig
 from embrace_bert.inference.outputs import Outputs
 from embrace_core.errors import check_version, import_extra
+from embrace_core.telemetry import turn_off_telemetry
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -22,6 +23,7 @@ TOKENS_PER_BATCH = 256
 
 
 def open_session(path: Path) -> "InferenceSession":
+    turn_off_telemetry()
     runtime = import_extra("onnxruntime", "onnx")
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1  # an utterance is too small to share out; batches run side by side instead

@@ -60,6 +60,15 @@ class Predictor(ABC):
         changed.min_score = self.min_score if min_score is None else min_score
         return changed
 
+    @property
+    def catalogue(self) -> Catalogue:
+        """The values that it answers with."""
+        return Catalogue()
+
+    def has_no_use_for(self, values: Mapping[str, object]) -> list[str]:
+        """Those keys of the values that serve none of its slots."""
+        return list(values)
+
     def with_recogniser(self, name: str | Path | None) -> Self:
         """A copy that hears with this Whisper checkpoint. With None, it hears as this one does."""
         changed = copy(self)

@@ -30,6 +30,7 @@ from embrace_bert.understanding.slots import FreeSlot, Place
 from embrace_core.rows import Row, asked_of
 
 LEAST_RANKED = 3
+CHARACTERS_PER_TOKEN = 32  # far more than any text has, so no more of one need be tokenised
 
 
 def _voting(outputs: list[Outputs]) -> list[Outputs]:
@@ -67,15 +68,17 @@ class Reader:
     def __call__(self, rows: Sequence[Row], tags_hypotheses: bool = False, top_k: int = 0) -> list[Reading]:
         """One run of the model. Tags for a row's other hypotheses are of use only where there are values to resolve."""
         tagged = MOST_HYPOTHESES if tags_hypotheses else 1
-        apart = [model_texts(row["text"], row.get("nbest"), None) for row in rows]
+        longest = CHARACTERS_PER_TOKEN * self._config["max_tokens"]
+        apart = [[text[:longest] for text in model_texts(row["text"], row.get("nbest"), None)] for row in rows]
         inputs = [self._inputs(texts, tagged, self._asked(row)) for row, texts in zip(rows, apart, strict=True)]
         encodings = [self._tokenizer.encode(text) for plain, asked in inputs for text in (*plain, *asked)]
         results = iter(zip(encodings, self.backend([encoding.ids for encoding in encodings]), strict=True))
         readings = []
-        for texts, (plain, asked) in zip(apart, inputs, strict=True):
+        for row, texts, (plain, asked) in zip(rows, apart, inputs, strict=True):
             reading = self._reading(texts[: 1 if asked else tagged], [next(results) for _ in plain], top_k)
             answer = self._reading(texts[:tagged], [next(results) for _ in asked], 0) if asked else None
             readings.append(_with_the_tags_of(answer, reading) if answer else reading)
+            readings[-1].guess["truncated"] |= bool(row["text"][longest:].strip())
         return readings
 
     def _asked(self, row: Row) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from .spans import in_one_number, tidy
 
 FORMAT_VERSION = 3
+MOST_READ = 16  # hypotheses. A later one would have under 2% of the say.
 
 
 class DecodedSlot(TypedDict):
@@ -73,7 +74,7 @@ def find_units(text: str, offsets: Sequence[Sequence[int]], split_words: bool) -
 
 def model_texts(text: str, nbest: Sequence[str] | None, separator: str | None) -> list[str]:
     """What the model reads for one row: the hypotheses packed with `separator`, or each alone if there is none."""
-    hypotheses = list(dict.fromkeys([text, *(nbest or ())]))
+    hypotheses = list(dict.fromkeys([text, *(nbest or ())]))[:MOST_READ]
     return [f" {separator} ".join(hypotheses)] if separator else hypotheses
 
 

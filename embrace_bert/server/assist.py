@@ -28,14 +28,14 @@ class Assist:
         asyncio.run(self._connection.check())
 
     async def _adopt(self, home: Home) -> None:
-        await self._service.run(self._service.adopt, home.catalogue())
+        await self._service.workers.on_lists(self._service.adopt, home.catalogue())
 
     async def answer(self, text: str, context: Json, memory: Memory | None, hypotheses: list[str]) -> Answer:
         def predict(row: Record) -> Prediction:
             return self._service.predict([row | {"nbest": hypotheses} if row["text"] == text else row])[0]
 
         agent = replace(self._agent, predict=predict) if hypotheses else self._agent
-        return await self._service.run(agent.answer, text, context, await self._connection.current(), memory)
+        return await self._service.workers.small(agent.answer, text, context, await self._connection.current(), memory)
 
     @asynccontextmanager
     async def running(self, wyoming: socket.socket) -> AsyncIterator[None]:

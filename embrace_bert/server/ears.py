@@ -1,7 +1,6 @@
 """Sound has a worker and a queue of its own, so that it never holds up a text."""
 
 import asyncio
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import cast
@@ -24,13 +23,13 @@ class Ears:
         self.are_installed = find_spec("faster_whisper") is not None
         self._worker, self._waiting = ThreadPoolExecutor(1), 0
 
-    async def heard(self, predictor: Callable[[], Predictor], clip: Clip, context: Json) -> Row:
-        """A row with `text` and `nbest`. `predictor` is called on the worker, as new lists take time to index."""
+    async def heard(self, model: Predictor, clip: Clip, context: Json) -> Row:
+        """A row with `text` and `nbest`."""
         if self._waiting >= limits.MOST_WAITING_CLIPS:
             raise Busy(f"{self._waiting} clips are waiting to be heard. Try again in a moment.")
         row = cast(Row, {"text": "", AUDIO: clip, **({} if context is None else {"context": context})})
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._worker, lambda: predictor().heard(row))
+            return await asyncio.get_running_loop().run_in_executor(self._worker, model.heard, row)
         finally:
             self._waiting -= 1

@@ -14,6 +14,7 @@ from embrace_bert.server.deadlines import HeaderDeadlines
 from embrace_bert.server.guard import Guard
 from embrace_bert.server.routes import build_app
 from embrace_bert.server.service import Service
+from embrace_bert.server.workers import switch_threads_often
 from embrace_bert.server.wyoming_events import WyomingServer
 from embrace_core.errors import UserError
 
@@ -72,7 +73,7 @@ def serve(
             listener.close()
         await events.finish()
 
-    app = HeaderDeadlines(Guard(build_app(service, lifespan), token, is_loopback(http.getsockname()[0])))
+    app = HeaderDeadlines(Guard(build_app(service, name, lifespan), token, is_loopback(http.getsockname()[0])))
     config = uvicorn.Config(
         app,
         http=app.protocol(),
@@ -84,5 +85,6 @@ def serve(
         proxy_headers=False,
         timeout_graceful_shutdown=limits.SECONDS_TO_FINISH,
     )
+    switch_threads_often()
     server = uvicorn.Server(config)
     server.run([http])

@@ -1,6 +1,7 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const LONGEST_RECORDING = 29000; // milliseconds
+const LONGEST_RECORDING = 29000, PATIENCE = 20000, PATIENCE_FOR_SOUND = 180000; // milliseconds
+const LONGEST_TEXT = 500, MOST_ALTERNATIVES = 5;
 let latest = 0;
 let recording = null;
 let before = null; // the last answer, if the next sentence may lean on it
@@ -13,17 +14,27 @@ function element(tag, className, ...children) {
   return made;
 }
 
-async function post(path, fields) {
-  const token = byId("token").value;
+async function answerTo(path, fields) {
+  const token = byId("token").value.trim();
+  if (/[^!-~]/.test(token)) throw new Error("That token is wrong: a token has only letters, digits and signs of ASCII.");
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(fields) });
-  if (response.status === 401) {
-    byId("locked").hidden = false;
-    byId("token").focus();
-    throw new Error("This server needs its token. Enter it above.");
+  const signal = AbortSignal.timeout(fields.audio ? PATIENCE_FOR_SOUND : PATIENCE);
+  try {
+    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(fields), signal });
+    return [response.status, await response.json()];
+  } catch {
+    throw new Error(signal.aborted ? "The server took too long to answer." : "The server did not answer.");
   }
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
+}
+
+async function post(path, fields) {
+  const [status, body] = await answerTo(path, fields);
+  if (status === 401) {
+    byId("locked").hidden = false;
+    byId("token").select();
+    throw new Error(byId("token").value ? "That token is wrong." : "This server needs its token. Enter it above.");
+  }
+  if (status !== 200) throw new Error(body.error[0].toUpperCase() + body.error.slice(1));
   return body;
 }
 
@@ -31,11 +42,21 @@ function shown(value) {
   return typeof value === "object" ? JSON.stringify(value) : value;
 }
 
-function slotNote(slot) {
+function slotNote(slot, question) {
   if (slot.resolved === undefined) return slot.name;
-  if (slot.resolved !== null) return `${slot.name} → ${shown(slot.resolved)}`;
-  const others = (slot.alternatives ?? []).map((other) => other.resolved);
-  return `${slot.name} → ${others.length ? others.join(" or ") + "?" : "no match"}`;
+  const others = (slot.alternatives ?? []).map((other) => shown(other.resolved));
+  if (slot.resolved !== null) return `${slot.name} → ${shown(slot.resolved)}${others.length ? `, ahead of ${others.join(", ")}` : ""}`;
+  if (!others.length) return `${slot.name} → no match`;
+  const options = question?.slot === slot.name ? question.options?.length : undefined;
+  const more = options === undefined ? others.length >= MOST_ALTERNATIVES : options > others.length;
+  return `${slot.name} → ${others.join(" or ")}${more ? " or others" : ""}?`;
+}
+
+function objection({ text, why }) {
+  const letters = Array.from(text), words = letters.slice(why.start, why.end).join("");
+  if (!words.trim() || words.trim() === text.trim()) return [];
+  const parts = [letters.slice(0, why.start).join(""), element("mark", "objection", words), letters.slice(why.end).join("")];
+  return [element("p", "faint", "Because of: ", ...parts)];
 }
 
 function sentence(answer) {
@@ -46,7 +67,7 @@ function sentence(answer) {
   for (const slot of slots.toSorted((one, other) => one.start - other.start)) {
     if (slot.start < at || slot.start === slot.end) continue;
     const words = letters.slice(slot.start, slot.end).join("");
-    const mark = element("mark", slot.resolved === null ? "unresolved" : "", words, element("small", "", slotNote(slot)));
+    const mark = element("mark", slot.resolved === null ? "unresolved" : "", words, element("small", "", slotNote(slot, answer.question)));
     parts.push(letters.slice(at, slot.start).join(""), mark);
     at = slot.end;
   }
@@ -56,7 +77,8 @@ function sentence(answer) {
 function actions(answer) {
   if (!answer.commands.length) {
     const guess = answer.label ? ` Its best guess was ${answer.label}.` : "";
-    return [element("p", "", element("strong", "warn", `No action (${answer.declined}): `), answer.why.message + guess)];
+    const verdict = element("strong", "warn", `No action (${answer.declined}): `);
+    return [element("p", "", verdict, answer.why.message + (answer.truncated ? "" : guess)), ...objection(answer)];
   }
   return answer.commands.map((command) => {
     const values = command.slots.map((slot) => ` ${slot.name}=${JSON.stringify(slot.resolved ?? slot.value)}`);
@@ -100,7 +122,10 @@ function note(className, text) {
 async function understand(said, mishears) {
   const mine = ++latest, earlier = mishears ? null : before;
   let answer = before, blocks;
+  note("faint", said.audio ? "Listening to it…" : "Reading it…");
   try {
+    const length = Array.from(said.text ?? "").length;
+    if (length > LONGEST_TEXT) throw new Error(`That has ${length} characters. Say one request, in up to ${LONGEST_TEXT}.`);
     answer = await post("predict", { ...said, context: earlier?.context });
     const after = earlier ? [element("p", "faint", `After “${earlier.text}”`)] : [];
     const heard = answer.text ? sentence(answer) : element("p", "faint", "No voice.");
@@ -108,8 +133,9 @@ async function understand(said, mishears) {
     blocks.push(element("h2", "", "Commands"), ...actions(answer), ...question(answer));
     if (mishears) blocks.push(...mishearings((await post("page/mishear", said)).rows));
     if (said.audio && mine === latest) byId("text").value = answer.text;
+    if (!byId("intents").hasChildNodes()) showIntents();
   } catch (error) {
-    blocks = [element("p", "warn", error instanceof TypeError ? "The server did not answer." : error.message)];
+    blocks = [element("p", "warn", error.message)];
   }
   if (mine !== latest) return;
   byId("answer").replaceChildren(...blocks);
@@ -121,6 +147,33 @@ byId("ask").addEventListener("submit", (event) => {
   event.preventDefault();
   understand({ text: byId("text").value }, event.submitter?.id === "mishear");
 });
+
+function exampleOf({ label, example }) {
+  const item = element("li", "", element("code", "", label ?? ""));
+  if (!example) return item;
+  const button = element("button", "example", example);
+  button.addEventListener("click", () => {
+    byId("text").value = example;
+    remember(null);
+    understand({ text: example }, false);
+    byId("ask").scrollIntoView();
+  });
+  item.append(button);
+  return item;
+}
+
+async function showIntents() {
+  try {
+    const { intents, more } = await post("page/intents", {});
+    const rest = more ? [element("p", "faint", `And ${more} more.`)] : [];
+    byId("intents").replaceChildren(element("h2", "", "What it understands"), element("ul", "", ...intents.map(exampleOf)), ...rest);
+  } catch (error) {
+    if (!latest) note("warn", error.message);
+  }
+}
+
+byId("token").addEventListener("change", showIntents);
+showIntents();
 
 function showRecording(isOn) {
   byId("speak").textContent = isOn ? "Stop" : "Speak";
@@ -136,7 +189,6 @@ function record(stream) {
     recording = null;
     showRecording(false);
     if (!data.size) return note("warn", "Nothing was recorded. Press Speak, say it, and then press Stop.");
-    note("faint", "Listening to it…");
     const reader = new FileReader();
     reader.addEventListener("load", () => understand({ audio: reader.result.split(",").at(-1) }, false));
     reader.readAsDataURL(data);

@@ -101,7 +101,8 @@ class WyomingServer:
     async def _transcript(self, recording: Recording) -> list[Event]:
         before = self._conversations.glance(id_in(recording.context))
         try:
-            row = await self._service.hear(recording.clip(), before.context if self._assist and before else before)
+            context = before.context if self._assist and before else before
+            row = await self._service.ears.heard(self._service.predictor, recording.clip(), context)
         except UserError as error:
             return [Error(" ".join(str(error).split())).event()]
         self._hypotheses[row["text"]] = row["nbest"]
@@ -132,7 +133,7 @@ class WyomingServer:
                 return _asked(answer.question, answer.why, context)
             return _as_the_agents(answer, context)
         row = {"text": text, "context": before or {}, **({"nbest": hypotheses} if hypotheses else {})}
-        (prediction,) = await self._service.run(self._service.predict, [row])
+        prediction = await self._service.one(row)
         if self._conversations.keep(key, prediction.get("context")) and (question := question_of(prediction)):
             return _asked(question["text"], prediction["why"], context)
         return _as_events(prediction, context)

@@ -32,6 +32,7 @@ LEAST_FOR_SOME_SLOT, LEAST_FOR_REQUIRED = 8, 14
 COMMON_NEGATION = 0.02
 SELDOM, BARE_SHARE = 0.35, 0.1
 MOST_NAMED = 200
+MOST_EXAMPLES, USUAL_WORDS = 8, 5
 
 
 def _wording(row: Row) -> Wording:
@@ -137,6 +138,12 @@ def with_kinds(facts: IntentFacts, rows: Sequence[Row], resolver: Resolver) -> I
     )
 
 
+def _examples(rows: Sequence[Row]) -> list[str]:
+    """Of a usual length, and with few names, as the lists may change."""
+    by_text = {row["text"]: (max(len(spans_of(row)), 1), abs(len(row["text"].split()) - USUAL_WORDS)) for row in rows}
+    return sorted(by_text, key=by_text.__getitem__)[:MOST_EXAMPLES]
+
+
 def knowledge_of(plan: Plan) -> Knowledge:
     """With the default threshold and weights."""
     by_label, rows, language = defaultdict(list), plan.rows, plan.language
@@ -151,12 +158,14 @@ def knowledge_of(plan: Plan) -> Knowledge:
     free = _free_slots(by_label, resolvers)
     examples = [Example(row.get("label", ""), Utterance.from_row(row), language) for row in rows]
     usage = Usage(examples, plan.catalogue, language)
+    may_quote = plan.recipe.quote_examples or (plan.agent is not None and not plan.recipe.custom_sentences)
     intents, discretion = {}, Discretion(rows, language)
     for label, group in by_label.items():
         facts = _facts(group, deciding.of.get(label, set()), free[label], usage.roles_taken(label), language)
         needs_a_verb = len(by_label) > 1 and not any(_is_bare(row, language) for row in group)
         facts = replace(facts, needs_a_verb=needs_a_verb and len(group) >= LEAST_FOR_SOME_SLOT)
         facts = replace(facts, openings=openings_of(group, discretion), links=links_of(group, discretion))
+        facts = replace(facts, examples=_examples(group) if may_quote else [])
         sense = plan.classes[label].sense if label else Sense()
         intents[label] = with_kinds(
             replace(facts, sense=sense, label=plan.label_of(label) if label else None), group, resolvers[label]

@@ -53,6 +53,8 @@ class IntentFacts:
     openings: dict[str, str] = field(default_factory=dict)
     # And the slots that often come after another, in their usual order, each with the words that lead to it.
     links: dict[str, str] = field(default_factory=dict)
+    # A few of its rows, for the server's page: only with `quote_examples`, or from Home Assistant's templates.
+    examples: list[str] = field(default_factory=list)
     # The intent, where this is one of its further senses.
     label: str | None = None
 

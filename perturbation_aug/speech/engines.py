@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from embrace_core.errors import UserError, import_extra, loading
+from embrace_core.telemetry import turn_off_telemetry
 from perturbation_aug.pretrained import model_folder, quiet_transformers
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def espeak(text: str, voice: str, rng: Random) -> np.ndarray:
 
 @cache
 def _piper_voice(voice: str) -> "PiperVoice":
+    turn_off_telemetry()
     piper = import_extra("piper", "piper")
     if Path(voice).is_file():
         return piper.PiperVoice.load(voice)

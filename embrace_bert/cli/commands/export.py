@@ -25,6 +25,10 @@ def run(model: str, output: Path, **settings: Json) -> None:
     from embrace_bert.workflows.export import export
 
     result = export(model, output, **settings)
-    rows = "of your rows" if "data" in settings else "sample rows, which may be far from yours (--data checks your own)"
-    share = f"{result['agreement']:.1%} of {result['rows']} {rows}"
-    say(f"Wrote {output}. It agrees with the checkpoint, in the label and every slot, on {share}.")
+    rows = "of your rows" if "data" in settings else "sample rows"
+    say(
+        f"Wrote {output}. It gives the checkpoint's commands on {result['command_agreement']:.1%} of {result['rows']} "
+        f"{rows}. Of those, {result['acted_on']} get a command from either."
+    )
+    if "data" not in settings:
+        say("The sample may be far from what your users say. --data checks your own rows.")

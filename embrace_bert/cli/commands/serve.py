@@ -73,7 +73,7 @@ def run(
     home_assistant: str | None = None,
     recogniser: str | None = None,
 ) -> None:
-    for module in ("cachetools", "fastapi", "uvicorn", "wyoming"):
+    for module in ("fastapi", "uvicorn", "wyoming"):
         import_extra(module, "serve")
     from dataset_scripts.clips import SAMPLE_RATE
     from embrace_bert.inference.loading import load

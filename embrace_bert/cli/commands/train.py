@@ -51,7 +51,9 @@ def add_to(commands: Commands) -> ArgumentParser:
         "--noise-aware", metavar="LOSS", help="add a second loss on a misspelt copy: augmentation or stability"
     )
     command.add_argument("--noise-aware-weight", type=float, metavar="ALPHA", help="that loss's weight (default: 1)")
-    command.add_argument("--quote-examples", action="store_true", help="show some of your utterances in the model card")
+    command.add_argument(
+        "--quote-examples", action="store_true", help="show some of your utterances in the model card and on the page"
+    )
     command.add_argument(
         "--device", metavar="NAME", help="cpu, cuda or mps (default: the first of cuda, mps and cpu that is there)"
     )

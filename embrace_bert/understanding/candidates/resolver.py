@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 
 from embrace_bert.understanding.candidates.resolution import (
     IN_A_SENTENCE,
@@ -13,8 +12,9 @@ from embrace_bert.understanding.candidates.resolution import (
     Resolution,
 )
 from embrace_bert.understanding.slots import Heard
-from embrace_core.catalogue import RECENT_LISTS, Catalogue, key_for, under_other_keys
+from embrace_core.catalogue import Catalogue, key_for, under_other_keys
 from embrace_core.languages import Language
+from embrace_core.recent import recent_lists
 from embrace_core.rows import Resolved
 from embrace_core.senses import Condition
 from embrace_core.typed import is_filler, readings_of
@@ -25,7 +25,7 @@ TYPED_EVIDENCE, TYPED_EVIDENCE_PER_WORD = 1.5, 1.5
 
 YEAR = timedelta(366)
 
-_index = lru_cache(maxsize=RECENT_LISTS)(Directory)
+_index = recent_lists(Directory)
 
 
 @dataclass(frozen=True)
