@@ -56,7 +56,7 @@ def orders(recogniser: str, is_prompted: bool, folder: Path, split: str) -> Resu
 
 def _noises(folder: Path, split: str) -> Iterator[np.ndarray]:
     """Five silences, twenty steady noises and twenty-five kitchens, of 1 to 20 seconds, from faint to loud."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(int(split == "dev"))
     kitchen = np.concatenate([samples_of(Clip(path))[-TAIL:] for _, path in _orders(folder, split)])
     for number in range(50):
         length = int(rng.uniform(1, 20) * SAMPLE_RATE)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import ctranslate2
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
-from faster_whisper.vad import VadOptions, get_speech_timestamps
+from faster_whisper.vad import VadOptions, get_speech_timestamps, get_vad_model
 from tokenizers import Tokenizer
 
 from dataset_scripts.clips import LONGEST, SAMPLE_RATE, Clip
@@ -25,6 +25,8 @@ STEP = 320  # samples for each position of the encoder
 MOST_TOKENS = 448  # of a prompt and a transcript together, each of which may have half
 TOKENS_PER_SECOND, SPARE_TOKENS = 5, 12  # more than most people say
 OPENING_WORDS = 3
+# At its likeliest moment, dev noise is a voice with a probability of 0.85 at most, and a lone word with 0.93 or more.
+SURELY_A_VOICE, DETECTION_STEP = 0.9, 512
 _SAID_AGAIN = re.compile(r"^(\S+ .+?[.?!])( \1)+$")
 
 
@@ -36,7 +38,11 @@ class Speech(NamedTuple):
 def _voice_in(samples: np.ndarray) -> np.ndarray:
     """From the first word to the last. It is empty for silence and noise, in which Whisper would hear its prompt."""
     found = get_speech_timestamps(samples, VadOptions()) if samples.any() else []
-    return samples[found[0]["start"] : found[-1]["end"]] if found else samples[:0]
+    if not found:
+        return samples[:0]
+    voice = samples[found[0]["start"] : found[-1]["end"]]
+    probabilities = get_vad_model()(np.pad(voice, (0, -len(voice) % DETECTION_STEP)))
+    return voice if probabilities.max() >= SURELY_A_VOICE else voice[:0]
 
 
 def _begins_again(text: str) -> bool:
@@ -77,7 +83,7 @@ class Recogniser:
         if _begins_again(found[0]) or self.count(found[0]) >= most:  # as Whisper may in a short window
             most *= 2
             found = self._decoded(self._encoded(speech.voice, LONGEST * SAMPLE_RATE), prompt, most)
-        best, *others = found
+        best, *others = found if self.count(found[0]) < most else [""]  # nobody says so much in that time
         return [
             best,
             *(text for text in others if _begins_again(text) <= _begins_again(best) and self.count(text) < most),
