@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Mapping
 
 from dataset_scripts.markup import read_markup
@@ -99,8 +100,11 @@ def _doccano(record: Mapping[str, Json]) -> Record:
     for key in ("label", "entities"):
         if isinstance(value := record.get(key), list):
             changed[key] = _without_overlaps(value)
-        elif key == "label" and isinstance(value, str) and "#" in value and "Comments" in record:
-            changed[key] = value.split("#")
+        elif key == "label" and isinstance(value, str) and re.search(r"[^#]#[^#]", value) and "Comments" in record:
+            labels = value.split("#")
+            changed[key] = labels[0] if len(set(labels)) == 1 else value
+            if len(set(labels)) > 1:
+                logger.warning('"%s" is read as one intent, though doccano joins several with "#".', value)
     return changed
 
 

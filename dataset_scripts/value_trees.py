@@ -12,8 +12,8 @@ from embrace_core.errors import UserError
 from embrace_core.rows import Json
 
 _NULLS = ("null", "Null", "NULL")
-_TAG_OR_COMMENT = re.compile(r"[\s\[{,]!|[ \t]#\S|null|Null|NULL")
-_CUT_OFF = re.compile(r"[ \t]+(#\S+)")  # a comment mostly has a space after its sign
+_TAG_OR_COMMENT = re.compile(r"[\s\[{,]!|[ \t]#|~|null|Null|NULL")
+_CUT_OFF = re.compile(r"[ \t]+(#\S+|# \d+(?=\s*(\n|$)))")  # a comment mostly has a space and words after its sign
 
 logger = logging.getLogger(__name__)
 
@@ -33,8 +33,10 @@ def _check_scalars(text: str, path: Path) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if (tag := getattr(event, "tag", None) or "").startswith("!"):
             raise UserError(f"{place}: the tag {tag} cannot be followed.\n  Write the name itself, in quotes.")
-        if not isinstance(event, yaml.ScalarEvent) or event.style or not event.value:
+        if not isinstance(event, yaml.ScalarEvent) or event.style:
             continue
+        if event.value == "~" and text.startswith(":", end):
+            logger.warning('%s: "~" is taken for an id. Put it in quotes if it is one.', place)
         if comment := _CUT_OFF.match(text, end):
             advice = f'as YAML takes "{comment[1]}" for a comment. Put the whole name in quotes.'
             logger.warning('%s: the name is "%s", %s', place, event.value, advice)

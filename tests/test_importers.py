@@ -127,12 +127,18 @@ def test_an_alexa_interaction_model(tmp_path, caplog):
         {"name": "AMAZON.FallbackIntent", "samples": ["sing to me"]},
         {"name": "Order", "slots": slots, "samples": ["order {glaze}", "deliver on {day}", "mark it {wet|note}"]},
     ]
-    types = [{"name": "GLAZE", "values": [{"id": "G1", "name": {"value": "celadon", "synonyms": ["jade"]}}]}]
+    slots.append({"name": "room", "type": "AMAZON.Room"})
+    intents[-1]["samples"].append("bring it to the {room}")
+    types = [
+        {"name": "AMAZON.Room", "values": [{"name": {"value": "snug"}}]},
+        {"name": "GLAZE", "values": [{"id": "G1", "name": {"value": "celadon", "synonyms": ["jade"]}}]},
+    ]
     model = {"interactionModel": {"languageModel": {"intents": intents, "types": types}}}
     (path := tmp_path / "en-GB.json").write_text(json.dumps(model, indent=1))
     source = Source(path)
     assert said(source) >= {("Order", "order jade", ("glaze", "G1")), ("Order", "mark it wet", ("note", "wet"))}
     assert (source.language(), source.out_of_scope_label()) == ("en-GB", "AMAZON.FallbackIntent")
+    assert values_of(source)["room"] == {"snug": ["snug"], "*": []}
     assert values_of(source)["day"] == "date" and '"AMAZON.StopIntent" have no samples' in caplog.text
 
 
@@ -155,7 +161,7 @@ def test_lex_slots_with_a_pattern_or_a_confirmation_have_values(tmp_path):
     assert (values["locker"], values["pin"], list(values["ok"])) == ("code", "digits", ["Yes", "No"])
 
 
-def test_a_luis_composite_gives_way_to_its_parts(tmp_path):
+def test_a_luis_composite_gives_way_to_its_parts(tmp_path, caplog):
     def marked(text, *spans):
         return {
             "text": text,
@@ -172,16 +178,16 @@ def test_a_luis_composite_gives_way_to_its_parts(tmp_path):
         "utterances": [
             marked("a senior", ("Fare", 2, 7), ("Party", 2, 7)),
             marked("for 3 of us", ("Party", 4, 10)),
-            marked("stay 4 on fy-2041", ("Trip", 5, 5), ("Nights", 5, 5)),
+            marked("stay 4 nights", ("Trip", 5, 5), ("Nights", 5, 5)),
         ],
     }
     (path := tmp_path / "app.json").write_text(json.dumps(application))
     assert said(Source(path)) == {
         ("Book", "a senior", ("Fare", "senior")),
         ("Book", "for 3 of us", ("number", "3")),
-        ("Book", "stay 4 on fy-2041", ("Nights", "4"), ("Booking", "fy-2041")),
+        ("Book", "stay 4 nights", ("Nights", "4")),
     }
-    assert values_of(Source(path))["Nights"] == "number"
+    assert values_of(Source(path))["Nights"] == "number" and '"Booking" are not run' in caplog.text
 
 
 def zipped(path, files):
@@ -221,9 +227,29 @@ def test_doccanos_other_forms(name, content, tmp_path):
     (tmp_path / name).write_text(content)
     for path in (tmp_path / name, zipped(tmp_path / "export.zip", {name: content})):
         assert said(Source(path)) == {("renew", "renew it"), ("fines", 'well, my "fines"')}
-    two = content.replace("__fines __", "__renew __").replace("fines#", "renew#")
-    with pytest.raises(UserError, match=rf"export.zip, {name}, line \d: the row has 2 intents"):
-        list(Source(zipped(tmp_path / "export.zip", {name: two})))
+
+
+def test_a_zip_loses_no_row_and_no_label(tmp_path):
+    files = {"a.csv": "id,text,label,Comments\n1,one,C#,\n", "b.csv": "id,text,label\n1,two,b\n"}
+    assert said(Source(zipped(tmp_path / "a.zip", files))) == {("C#", "one"), ("b", "two")}
+    files = {"admin.txt": " play it \n", "bob.txt": "__label__play play it \n"}
+    assert said(Source(zipped(tmp_path / "b.zip", files))) == {("play", "play it")}
+    with pytest.raises(UserError, match=r"c.zip, all.txt, line 1: the row has 2 intents"):
+        list(Source(zipped(tmp_path / "c.zip", {"all.txt": "__label__a __label__b both"})))
+
+
+def test_a_fasttext_file_whose_first_label_comes_late(tmp_path):
+    (tmp_path / "a.txt").write_text(" hmm \n" * 40 + "__label__play play it \n")
+    assert said(Source(tmp_path / "a.txt")) == {(None, "hmm"), ("play", "play it")}
+
+
+def test_rhasspys_built_in_lists_and_whole_numbers(profile):
+    text = "[A]\nsee (today|$rhasspy/days){day} (up:+10|five:05){n!int}\nnot on $rhasspy/days"
+    (profile / "intents" / "more.ini").write_text(text)
+    (profile / "sentences.ini").write_text("")
+    rows = said(Source(profile))
+    assert {row[2][1] for row in rows if row[2:]} >= {"today", "Monday"}
+    assert {row[3][1] for row in rows if row[2:]} == {10, 5} and any(row[1].endswith("day") for row in rows)
 
 
 def test_a_rasa_entity_keeps_its_group():

@@ -173,6 +173,11 @@ def test_another_site_can_neither_read_nor_change(server, headers):
     assert requests.put(f"{server.url}/values", json={"person": ["a"]}, headers=headers, timeout=9).status_code == 403
 
 
+def test_a_setting_in_the_wrong_place_is_refused(server):
+    assert "goes in the body" in post(server, {"text": "a"}, "/predict?min_score=1").json()["error"]
+    assert "only on /predict" in post(server, {"text": "a", "min_score": 1}, "/model/parse").json()["error"]
+
+
 def test_a_streamed_body_has_the_same_limit(server):
     def streamed(size):
         chunks = [b'{"text": "Call mom."}', *[b" " * 100_000] * (size // 100_000)]

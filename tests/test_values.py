@@ -322,6 +322,9 @@ def test_what_yaml_does_not_mean_as_a_name_is_refused(text, words, tmp_path):
     ("text", "warnings"),
     [
         ("é:\n- Lámp #2\n- Lámp #3", ['line 2: the name is "Lámp", as YAML takes "#2"', "line 3"]),
+        ("device:\n- Lamp # 2\n", ['takes "# 2" for a comment']),
+        ("colour:\n  red:\n    names: [red]\n    resolved: #ff0000\n", ['takes "#ff0000"']),
+        ("colour:\n  ~: [red]", ['"~" is taken for an id']),
         ("device:\n  lamp: null", ['line 2: "null" is taken for a name']),
         ("device:\n- 'Lamp #2' # mine\n- Lamp # a note\n- null\n- Stop!", []),
     ],

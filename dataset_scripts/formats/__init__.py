@@ -38,7 +38,7 @@ def _read_by_looks(path: Path, options: ReadOptions) -> Iterator[Located]:
     top = [line for _, line in islice(lines.numbered_lines(path, options.encoding), 30) if line.strip()]
     if top and top[0].lstrip().startswith('{"'):
         return json_rows.read_lines(path, options)
-    if fasttext.looks_labelled(top):
+    if fasttext.is_labelled(path, options.encoding):
         return fasttext.read(path, options)
     if conll.looks_tagged(top):
         return conll.read(path, options)

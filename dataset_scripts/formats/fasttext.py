@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from dataset_scripts.formats.lines import numbered_lines
+from dataset_scripts.formats.lines import holds, numbered_lines
 from dataset_scripts.rows import Located, ReadOptions
 from embrace_core.errors import UserError
 
 _LABEL = re.compile(r"(?:^|(?<=\s))__label__(\S+)")
 
 
-def looks_labelled(lines: list[str]) -> bool:
-    return any(line.startswith(("__label__", '"__label__')) for line in lines)
+def is_labelled(path: Path, encoding: str | None) -> bool:
+    return holds(path, r'(?m)^"?__label__', encoding)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Located]:

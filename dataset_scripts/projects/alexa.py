@@ -36,8 +36,7 @@ def _entries(kind: Json) -> Entries:
 
 def read(model: Json, place: str, wishes: Wishes) -> Project:
     """The locale is only in the file's name, such as en-GB.json."""
-    custom = (kind for kind in model.get("types") or () if not kind["name"].startswith("AMAZON."))
-    lists = {kind["name"]: entries for kind in custom if (entries := _entries(kind))}
+    lists = {kind["name"]: entries for kind in model.get("types") or () if (entries := _entries(kind))}
     locale = found[1] if (found := re.search(r"\b([a-z]{2}-[A-Z]{2})\.json$", Path(place).name)) else None
     templates, unsampled = [], []
     for intent in model["intents"]:

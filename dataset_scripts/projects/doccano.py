@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from dataset_scripts.formats import read_path
+from dataset_scripts.formats import fasttext, read_path
 from dataset_scripts.projects.archives import Archive
 from dataset_scripts.projects.project import Project
 from dataset_scripts.rows import Located, ReadOptions
@@ -18,8 +18,10 @@ def _records(archive: Archive, name: str, options: ReadOptions) -> list[Located]
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"member{Path(name).suffix}")
         path.write_text(archive.text(name), "utf-8", newline="")
+        is_fasttext = path.suffix == ".txt" and any("__label__" in archive.text(each) for each in archive.names)
         try:
-            return [(place.replace(str(path), archive.place(name)), each) for place, each in read_path(path, options)]
+            read = fasttext.read if is_fasttext else read_path
+            return [(place.replace(str(path), archive.place(name)), each) for place, each in read(path, options)]
         except UserError as error:
             raise UserError(str(error).replace(str(path), archive.place(name))) from None
 
@@ -36,7 +38,7 @@ def read(archive: Archive, options: ReadOptions) -> Project | None:
         return Project(records)
     chosen: dict[str, Located] = {}
     for place, record in records:
-        key = str(record.get("id", record.get("text")))
+        key = str([record.get(name) for name in ("id", "text", "data")])
         if key not in chosen or not any(map(chosen[key][1].get, _ANNOTATIONS)):
             chosen[key] = (place, record)
     return Project(list(chosen.values()))

@@ -80,6 +80,13 @@ def templates_of(
     if missing := sorted({kind for kind in types.values() if kind not in lists and not kind.startswith("AMAZON.")}):
         logger.warning("%s lacks the slot types %s, so any words fill those slots.", place, quoted(missing))
     own = {slot: _filler(kind, lists, locale) for slot, kind in types.items()}
+    vague = {
+        kind for slot, kind in types.items() if kind.startswith("AMAZON.") and own[slot].get("invented", "") is None
+    }
+    if vague := vague - {"AMAZON.SearchQuery", "AMAZON.FreeFormInput"}:
+        logger.warning(
+            "%s: any words stand in for %s. For better rows, give the type some values.", place, quoted(sorted(vague))
+        )
     return [
         Template(label, re.sub(r"[][()<>|;\\]", " ", text), f"{place}, {label}, utterance {number}", Block(own))
         for number, text in enumerate(utterances, 1)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataset_scripts.offered_values import Entries
 from dataset_scripts.projects.built_ins import mark, types_by_name, with_settled_types
 from dataset_scripts.projects.project import Project, with_synonyms
+from embrace_core.errors import quoted
 from embrace_core.rows import Json, Record
 
 _TYPES = types_by_name(
@@ -67,13 +68,8 @@ def read(tree: Json, place: str) -> Project:
             closed["name"], with_synonyms((entry["canonicalForm"], entry.get("list")) for entry in closed["subLists"])
         )
     patterns = {name: _pattern(entries) for name, entries in project.values.items() if isinstance(entries, dict)}
-    for each in tree.get("regex_entities") or ():
-        try:
-            patterns[each["name"]] = re.compile(rf"(?<!\w)(?:{each['regexPattern']})(?<=\S)(?!\w)", re.IGNORECASE)
-        except re.error:
-            logger.warning(
-                '%s: the pattern of "%s" cannot be read, so it is found only where marked.', place, each["name"]
-            )
+    if by_pattern := [each["name"] for each in tree.get("regex_entities") or ()]:
+        logger.warning("%s: the regular expressions of %s are not run. Mark those words.", place, quoted(by_pattern))
     learnt = list(_declared(tree.get("entities")))
     wholes = {each["name"] for each in tree.get("composites") or ()}
     wholes |= {each["name"] for each in learnt if any(isinstance(part, dict) for part in each.get("children") or ())}
@@ -87,7 +83,7 @@ def read(tree: Json, place: str) -> Project:
             )
         for name, pattern in patterns.items():  # LUIS finds a list's names by matching, so its exports do not mark them
             for match in pattern.finditer(utterance["text"]):
-                if match[0] and all(match.end() <= slot["start"] or slot["end"] <= match.start() for slot in slots):
+                if all(match.end() <= slot["start"] or slot["end"] <= match.start() for slot in slots):
                     slots.append({"name": name, "start": match.start(), "end": match.end()})
         row = {"text": utterance["text"], "label": utterance["intent"], "slots": slots}
         project.records.append((f"{place}, utterance {number}", row))

@@ -7,7 +7,6 @@ from itertools import islice, product
 from pathlib import Path
 
 from dataset_scripts.formats.lines import holds, numbered_lines
-from dataset_scripts.formats.yaml_files import literal
 from dataset_scripts.projects.project import Project, Wishes
 from dataset_scripts.projects.rhasspy_syntax import MOST_DEPTH, Node, parse
 from dataset_scripts.projects.sampling import sample
@@ -20,10 +19,19 @@ from embrace_core.written_values import MOST_NAMES
 FILE = "sentences.ini"
 _RANGE = re.compile(r"(?:(-?\d+)\.\.|\$rhasspy/number,(-?\d+),)(-?\d+)(?:,([1-9]\d*))?")
 _SLOT_FILE = re.compile(r"\$\w[\w.-]*(/\w[\w.-]*)*")  # so it is inside slots/
-_BUILT_IN = {"$rhasspy/days": "day_of_week", "$rhasspy/months": "month_name"}
+_BUILT_IN = {
+    "$rhasspy/days": "Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday",
+    "$rhasspy/months": "January|February|March|April|May|June|July|August|September|October|November|December",
+}
+
+
+def _number(text: str) -> Json:
+    return (float if "." in text else int)(text) if re.fullmatch(r"[-+]?\d{1,15}(\.\d+)?", text) else text
+
+
 _CONVERTERS: dict[str, Callable[[str], Json]] = {
-    "int": literal,
-    "float": literal,
+    "int": _number,
+    "float": _number,
     "lower": str.lower,
     "upper": str.upper,
     "bool": lambda text: text.lower() not in ("0", "false"),
@@ -33,7 +41,9 @@ logger = logging.getLogger(__name__)
 
 
 def is_sentences(path: Path, encoding: str | None) -> bool:
-    return path.suffix.lower() == ".ini" and path.is_file() and holds(path, r"(?m)^\s*\[[^\]\n]+\]\s*$", encoding)
+    if path.suffix.lower() != ".ini" or not path.is_file():
+        return False
+    return path.name == FILE or holds(path, r"(?m)^[ \t]*\[[^\]\n]+\][ \t\r]*$", encoding)
 
 
 def _entries(path: Path, encoding: str | None) -> Iterator[tuple[str, str, str, str]]:
@@ -81,6 +91,9 @@ class _Converter:
             lines = ((number, line) for number, line in numbered_lines(path, self._encoding) if line.strip())
             choices = tuple((_parsed(line, f"{path}, line {number}"),) for number, line in lines)
             self._rules[word] = (intent, Node(choices=choices or ((),)))
+        if word not in self._rules and word in _BUILT_IN:
+            logger.info("%s is read in English. For other names, put them in the file slots/%s.", word, word[1:])
+            self._rules[word] = (intent, parse(_BUILT_IN[word]))
         return self._rules.get(word)
 
     def _inner(self, node: Node, intent: str, depth: int = 0) -> Iterator[Node]:
@@ -120,10 +133,12 @@ class _Converter:
         words = [each.word for each in inner if each.word and not self._referred(each.word, intent)]
         open_lists = [word for word in words if word.startswith("$") and not _range(word)]
         name, is_optional = self._names.setdefault((node, intent), f"list{len(self._names)}"), False
-        if open_lists and open_lists[0] not in _BUILT_IN:  # a program's, which the user's values must fill
+        if open_lists:  # a program's, which the user's values must fill
             name = re.sub(r"\W+", "_", open_lists[0][1:].partition(",")[0])
-        elif open_lists:
-            self.lists[name] = {"wildcard": True, "invented": _BUILT_IN[open_lists[0]]}
+            if words[1:]:
+                logger.warning(
+                    "the words beside %s in {%s} are left out. Add them to that list.", open_lists[0], node.tag
+                )
         elif len(words) == 1 and (numbers := _range(words[0])) and node.fixed is None:
             self.lists[name] = {"range": numbers}
         else:

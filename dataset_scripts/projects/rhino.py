@@ -55,6 +55,8 @@ def read(path: Path, encoding: str | None, wishes: Wishes) -> Project:
             for name, phrases in (context.get("macros") or {}).items()
         }
         for label, expressions in context["expressions"].items():
+            if not expressions:
+                raise UserError(f'{path}: the intent "{label}" has no expressions.\n  Add one, or remove it.')
             for number, expression in enumerate([expressions] if isinstance(expressions, str) else expressions, 1):
                 place = f'{path}, intent "{label}", expression {number}'
                 templates.append(

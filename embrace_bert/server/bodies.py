@@ -14,7 +14,7 @@ from embrace_bert.server import limits
 from embrace_core.errors import UserError, quoted
 from embrace_core.rows import Record
 
-_SETTINGS = {"values": dict, "min_score": int | float, "now": str}
+_SETTINGS = {"values": dict, "min_score": int | float | str, "now": str}
 
 
 class Question(BaseModel):
@@ -85,6 +85,14 @@ class Changes(BaseModel):
 class RasaMessage(BaseModel):
     text: str
     message_id: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_none_of_our_settings(cls, given: Any) -> Any:
+        """Like Rasa, it passes over other keys."""
+        if isinstance(given, dict) and (ours := sorted(_SETTINGS.keys() & given.keys())):
+            raise ValueError(f"{quoted(ours)} works only on /predict")
+        return given
 
 
 class Sentence(BaseModel):

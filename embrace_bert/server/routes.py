@@ -84,8 +84,10 @@ def _add_predicting(app: FastAPI, service: Service) -> None:
     app.router.routes.append(_SoundRoute("/predict", predict_sound, methods=["POST"]))
 
     @app.post("/predict", openapi_extra=_takes("audio/*", {"type": "string", "format": "binary"}))
-    async def predict(question: Question) -> Response:
+    async def predict(question: Question, request: Request) -> Response:
         """One prediction for `text` or sound, or `{"rows": [...]}` with one for each row. Act on `commands`."""
+        for name in sorted(Question.model_fields.keys() & request.query_params.keys()):
+            raise UserError(f'"{name}" is in the query. With JSON, it goes in the body.')
         if len(question.rows or ()) > limits.MOST_ROWS:
             return error("/predict", 413, f'"rows" has more than {limits.MOST_ROWS:,} rows. Send them in parts.')
         return await answer(question)
