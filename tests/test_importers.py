@@ -111,6 +111,8 @@ def test_a_rhino_context(tmp_path):
     }
     assert all(row[1] == f"set the pump to {row[2][1]}%" for row in rows if row[2][0] == "level")
     assert values_of(Source(path)) == {"power": {"on": ["on"], "off": ["off"]}, "level": "number 0..100"}
+    path.write_text(RHINO.replace("\n", "\r"))
+    assert said(Source(path)) == rows
     path.write_text(RHINO.replace("$state:", "$states:"))
     with pytest.raises(UserError, match=r'"setPump", expression 1: .*states'):
         list(Source(path))

@@ -119,6 +119,6 @@ def holds(path: Path, pattern: str, encoding: str | None) -> bool:
     """Whether a file starts with this sign of a format. One that cannot be read is left to its reader to report."""
     try:
         with open_text(path, encoding) as file:
-            return bool(re.search(pattern, file.read(MAX_LINE)))
+            return bool(re.search(pattern, re.sub(r"\r\n?", "\n", file.read(MAX_LINE))))
     except UserError:
         return False
