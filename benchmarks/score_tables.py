@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from benchmarks import published
+from benchmarks import published, sound
 from benchmarks.store import MISSING, Store, markdown
 
 RADDLE = ("clean", "speech", "paraphrase", "verbose", "simplify")
@@ -35,6 +35,10 @@ def real(corpus: str, test: str, metric: str, method: str = "default", bounds: b
 def headline() -> str:
     accepted = real("barista", "n-best", "accepted_in_commands", bounds=False)
     rows = [["Coffee orders, Whisper base.en", "Orders accepted", accepted, MISSING, published.BARISTA]]
+    if heard := Store("sound").read().get("base.en"):
+        rows.insert(
+            0, ["Coffee orders, from the sound", "Orders accepted", sound.accepted(heard), MISSING, published.BARISTA]
+        )
     for title, corpus, test in SPOKEN:
         ours, linear = (real(corpus, test, "accuracy", method, False) for method in ("default", "svm"))
         rows.append([title, "Intents right", ours, linear, published.REAL[corpus, test]])

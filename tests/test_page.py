@@ -79,7 +79,7 @@ def test_a_newcomer_is_shown_what_to_say_and_why_nothing_was_done(exported, page
         ask(page, "Call mom.").to_contain_text("mom 4 or others?")
         page.click("#again")
         ask(page, "Please don't call David.").to_contain_text("says not to do it")
-        assert page.inner_text("mark.objection") == "don't"
+        assert page.inner_text("mark.objection") == "Please don't"
         ask(page, "call mom " * 100).to_have_text("That has 900 characters. Say one request, in up to 500.")
 
 
