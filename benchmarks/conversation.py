@@ -5,7 +5,6 @@
 `docs/benchmark-data.md` says what FOLDER holds. A model that is missing from `runs/` is trained.
 """
 
-import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +15,7 @@ from statistics import fmean
 from benchmarks.acting import percent
 from benchmarks.corpora import SENTENCES, checkpoint_for, read
 from benchmarks.row_sets import RowSet
+from benchmarks.splits import run_on_a_split
 from benchmarks.store import MISSING, Result, Store, markdown
 from embrace_bert import load
 from embrace_bert.metrics.commands import outcome
@@ -104,19 +104,5 @@ def table() -> str:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("sets", nargs="*", default=list(SETS))
-    parser.add_argument("--split", choices=("dev", "test"), default="test", help="dev is printed, and not recorded")
-    given = parser.parse_intermixed_args()
-    for name in given.sets:
-        if given.split == "dev":
-            print(name, SETS[name](given.folder, "dev"), flush=True)
-        else:
-            Store("conversation").once(name, {}, SETS[name], given.folder, "test")
-    print(table() if given.split == "test" else "")
-
-
 if __name__ == "__main__":
-    main()
+    run_on_a_split("conversation", SETS, table, __doc__)

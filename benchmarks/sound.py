@@ -5,7 +5,6 @@
 It needs the "audio" and "piper" extras. Start the run "speed" on a quiet machine.
 """
 
-import argparse
 import os
 import statistics
 import time
@@ -19,6 +18,7 @@ import numpy as np
 
 from benchmarks.acting import percent
 from benchmarks.corpora import checkpoint_for, read
+from benchmarks.splits import run_on_a_split
 from benchmarks.store import Result, Store, markdown
 from dataset_scripts.clips import SAMPLE_RATE, Clip
 from embrace_bert import load
@@ -165,19 +165,5 @@ def table() -> str:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("runs", nargs="*", default=list(RUNS))
-    parser.add_argument("--split", choices=("dev", "test"), default="test", help="dev is printed, and not recorded")
-    given = parser.parse_intermixed_args()
-    for name in given.runs:
-        if given.split == "dev":
-            print(name, RUNS[name](given.folder, "dev"), flush=True)
-        else:
-            Store("sound").once(name, {}, RUNS[name], given.folder, "test")
-    print(table() if given.split == "test" else "")
-
-
 if __name__ == "__main__":
-    main()
+    run_on_a_split("sound", RUNS, table, __doc__)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -17,11 +18,14 @@ from embrace_core.rows import Json, Record, Row
 _NEXT_OBJECT = re.compile(r"(?<=\})\s*\n(?=\{)")
 
 
+def repeated_keys(pairs: list[tuple[str, Json]]) -> list[str]:
+    return [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]
+
+
 def _object(pairs: list[tuple[str, Json]]) -> Record:
     record = dict(pairs)
     if len(record) < len(pairs):
-        names = [name for name, _ in pairs]
-        raise ValueError(f"the key {quoted({name for name in names if names.count(name) > 1})} stands twice")
+        raise ValueError(f"the key {quoted(repeated_keys(pairs))} stands twice")
     return record
 
 

@@ -13,12 +13,11 @@ SUFFIXES = (".jsonl", ".json", ".csv", ".txt")
 _ANNOTATIONS = ("label", "cats", "entities")
 
 
-def _records(archive: Archive, name: str, options: ReadOptions) -> list[Located]:
+def _records(archive: Archive, name: str, is_fasttext: bool, options: ReadOptions) -> list[Located]:
     """The readers take a path, so the file is in a temporary folder for a moment, under a name of ours."""
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"member{Path(name).suffix}")
         path.write_text(archive.text(name), "utf-8", newline="")
-        is_fasttext = path.suffix == ".txt" and any("__label__" in archive.text(each) for each in archive.names)
         try:
             read = fasttext.read if is_fasttext else read_path
             return [(place.replace(str(path), archive.place(name)), each) for place, each in read(path, options)]
@@ -30,7 +29,9 @@ def read(archive: Archive, options: ReadOptions) -> Project | None:
     """Of several members' annotations, the first counts. None where the zip has no such files."""
     if not archive.names or any("/" in name or not name.endswith(SUFFIXES) for name in archive.names):
         return None
-    files = [_records(archive, name, options) for name in archive.names]
+    texts = [name for name in archive.names if name.endswith(".txt")]
+    has_labels = bool(texts) and any("__label__" in archive.text(name) for name in archive.names)
+    files = [_records(archive, name, has_labels and name in texts, options) for name in archive.names]
     records = [each for file in files for each in file]
     if not records or not all(isinstance(each, dict) and ("id" in each or "text" in each) for _, each in records):
         return None

@@ -26,9 +26,10 @@ def points(value: float) -> str:
 
 
 def _what_it_does(counts: Counts) -> str:
-    requests, right, declined, wrong, others, acted_on = (f"{count:,}" for count in counts.values())
-    sentence = f"it gets {right} of {requests} requests right, declines {declined} and gets {wrong} wrong."
-    return sentence + (f" It acts on {acted_on} of {others} rows that ask for nothing." if counts["others"] else "")
+    sentence = "it gets {right:,} of {requests:,} requests right, declines {declined:,} and gets {wrong:,} wrong."
+    if counts["others"]:
+        sentence += " It acts on {acted_on:,} of {others:,} rows that ask for nothing."
+    return sentence.format_map(counts)
 
 
 def bases(report: Report) -> str:

@@ -88,10 +88,10 @@ class Predictor(ABC):
         if not (clip := clip_in(row)):
             return row
         recogniser = recogniser_for(self.recogniser, self.language.code if self.language else "en")
-        speech, prompt = recogniser.speech_in(clip), self.prompt(row, recogniser.count)
-        rest = without_sound(row)
+        speech, rest = recogniser.speech_in(clip), without_sound(row)
         if speech is None:
             return rest | {"nbest": []}
+        prompt = self.prompt(row, recogniser.count)
         texts = recogniser.hypotheses(speech, prompt.text)
         if second := self.second_prompt(rest | {"text": texts[0], "nbest": texts}, prompt):
             texts = recogniser.hypotheses(speech, second)[:1]  # the runners-up only echo the prompt

@@ -88,19 +88,6 @@ class Actions(TypedDict):
     declines: float
 
 
-def actions(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Actions:
-    outcomes = [
-        (bool(commands_of(row)), outcome(row, prediction)) for row, prediction in zip(rows, predictions, strict=True)
-    ]
-    asked = [found for asks, found in outcomes if asks]
-    scored = [found for _, found in outcomes if found is not None]
-    return {
-        "right_actions": asked.count("right") / max(len(asked), 1),
-        "wrong_actions": scored.count("wrong") / max(len(scored), 1),
-        "declines": asked.count("declined") / max(len(asked), 1),
-    }
-
-
 class Counts(TypedDict):
     """Of the `requests`, how many are `right`, `declined` and `wrong`; and of the `others`, how many are `acted_on`."""
 
@@ -122,6 +109,15 @@ def counts(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Counts:
         "wrong": found[True, "wrong"],
         "others": found[False, "right"] + found[False, "wrong"],
         "acted_on": found[False, "wrong"],
+    }
+
+
+def actions(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Actions:
+    found = counts(rows, predictions)
+    return {
+        "right_actions": found["right"] / max(found["requests"], 1),
+        "wrong_actions": (found["wrong"] + found["acted_on"]) / max(found["requests"] + found["others"], 1),
+        "declines": found["declined"] / max(found["requests"], 1),
     }
 
 

@@ -4,6 +4,7 @@ import json
 
 from starlette.responses import Response
 
+from dataset_scripts.formats.json_rows import repeated_keys
 from embrace_core.errors import UserError, quoted
 from embrace_core.rows import Json, Record
 
@@ -13,11 +14,9 @@ def as_json(content: Json, status: int = 200) -> Response:
 
 
 def _object(pairs: list[tuple[str, Json]]) -> Record:
-    record, seen = dict(pairs), set()
-    for name, _ in pairs if len(record) < len(pairs) else ():
-        if name in seen:
-            raise UserError(f"the body has the key {quoted([name])} twice in one object. Join the two.")
-        seen.add(name)
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise UserError(f"the body has the key {quoted(repeated_keys(pairs)[:1])} twice in one object. Join the two.")
     return record
 
 

@@ -80,7 +80,8 @@ class Service:
         if len(unused) == len(values):
             slots = quoted(self.predictor.slot_names or ()) or "none"
             raise UserError(f"the values name none of the model's slots, which are: {slots}.")
-        return {slot: each for slot, each in values.items() if slot not in set(unused)}, unused
+        used = values.keys() - unused
+        return {slot: each for slot, each in values.items() if slot in used}, unused
 
     # These three run on the one worker for lists, so none overtakes another.
 
