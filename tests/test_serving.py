@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -165,3 +166,14 @@ def test_onnxruntime_is_told_to_send_nothing_before_it_is_imported(exported):
         "from embrace_bert import load; load(sys.argv[1])"
     )
     assert set(python("-c", watch, exported).split()) == {"1"}
+
+
+def test_every_process_gives_the_same_answers_to_the_last_digit(exported):
+    """Sets have another order in each process, and a product or a sum in another order is rounded otherwise."""
+    code = (
+        "import sys, tiny; from embrace_bert import load\n"
+        "print(load(sys.argv[1]).predict([text[:end] for text in tiny.TEXTS for end in (5, 15, None)]))"
+    )
+    environments = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
+    [answers] = {python("-c", code, exported, cwd=ROOT / "tests", env=each) for each in environments}
+    assert "'question'" in answers

@@ -30,6 +30,9 @@ class Score(NamedTuple):
     def probability(self) -> float:
         return math.prod(self.factors.values())
 
+    def apart_from(self, *names: str) -> float:
+        return math.prod(factor for name, factor in self.factors.items() if name not in names)
+
     @property
     def weakest(self) -> str:
         return min(self.factors, key=self.factors.__getitem__)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import prod
 
 from embrace_bert.understanding.checks import Check
 from embrace_bert.understanding.checks.objection import Objection
@@ -56,7 +55,7 @@ def _open(
     request, factors = weighed.checked.candidates, weighed.score.factors
     if request.objects or any(check.run(request) for check in checks if not check.is_answerable):
         return None
-    slots, apart_from_values = request.kept_slots, prod(factors[name] for name in factors.keys() - {VALUE, LEFT_OUT})
+    slots, apart_from_values = request.kept_slots, weighed.score.apart_from(VALUE, LEFT_OUT)
     draft = Draft(request.reading.label, request.sense, apart_from_values, tuple(request.unsaid.items()))
     attempt = Attempt(request, draft, slots, before=before, after=after)
     if apart_from_values < threshold:
@@ -84,7 +83,7 @@ def _open(
 def _unsure_intent(attempt: Attempt, weighed: Weighed, threshold: float) -> Outcome | None:
     """Where nothing but the intent is in doubt."""
     request, factors = attempt.request, weighed.score.factors
-    others = prod(factors[name] for name in factors.keys() - {CONFIDENCE})
+    others = weighed.score.apart_from(CONFIDENCE)
     if (
         weighed.checked.failed
         or others < threshold
