@@ -1,8 +1,11 @@
-"""A cache for lists that may come again with the next request. It is bounded by their size, and not their number."""
+"""Caches for lists that may come again with the next request, bounded by their size, and for their answers."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from threading import Lock
-from typing import ParamSpec, TypeVar
+from types import MethodType
+from typing import ParamSpec, TypeVar, cast
+from weakref import proxy
 
 from cachetools import LRUCache, cached
 
@@ -27,3 +30,9 @@ def _size(kept: object) -> int:
 def recent_lists(build: Callable[Given, Kept]) -> Callable[Given, Kept]:
     """For a function that gives a slot's values, or something with `listed`."""
     return cached(LRUCache(ROOM, _size), lock=Lock())(build)
+
+
+def recent_answers(method: Callable[Given, Kept], count: int) -> Callable[Given, Kept]:
+    """For a list's bound method. It does not keep the list alive, which only a slow full collection would then free."""
+    bound = cast(MethodType, method)
+    return cast(Callable[Given, Kept], lru_cache(count)(partial(bound.__func__, proxy(bound.__self__))))

@@ -1,5 +1,6 @@
 """No client of a server holds up the others, and none makes it grow."""
 
+import asyncio
 import gc
 import json
 import socket
@@ -14,6 +15,7 @@ from test_server import MOTHER, post, serving
 from embrace_bert import load
 from embrace_bert.models.decoding import MOST_READ
 from embrace_bert.server import limits
+from embrace_bert.server.workers import Workers
 from embrace_core import recent
 
 # Each piece of a large request says whose it is, and then waits for a line on standard input.
@@ -59,18 +61,22 @@ def test_large_requests_take_turns_end_with_their_clients_and_let_a_text_pass(ex
         assert server.process.stdout.read().count("gone") <= 1
 
 
-def test_the_cache_of_lists_is_bounded_by_their_size():
+def test_the_cache_of_lists_is_bounded_by_their_size_with_no_full_garbage_collection():
     model = keyword_model()
 
     def index(mark, count):
         values = {"device": [f"{mark} {number}" for number in range(count)]}
         return weakref.ref(model.adjusted(values).interpreter.resolver.indexes["device"])
 
-    small = index("small", 10)
+    async def indexed(mark, count):
+        return await workers.on_lists(index, mark, count)
+
+    workers, small = Workers(), index("small", 10)
     assert index("small", 10)() is small() is not None
-    kept = [index(mark, recent.ROOM // 3) for mark in "abc"]
-    gc.collect()
+    full_collections = gc.get_stats()[2]["collections"]
+    kept = [asyncio.run(indexed(mark, recent.ROOM // 3)) for mark in "abc"]
     assert [each() is not None for each in (small, *kept)] == [False, False, True, True]
+    assert gc.isenabled() and gc.get_stats()[2]["collections"] == full_collections
 
 
 @pytest.fixture(scope="module")

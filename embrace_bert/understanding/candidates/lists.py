@@ -17,6 +17,7 @@ from embrace_bert.understanding.candidates.likeness import Likeness, Vocabulary,
 from embrace_bert.understanding.candidates.search import SoundSearch
 from embrace_core.languages import Language
 from embrace_core.languages.phones import CLASS_OF, features, without_final_stop
+from embrace_core.recent import recent_answers
 from embrace_core.slot_values import Entry, Listed
 
 # To save time: how many forms of a long list are compared by sound, and how near and how few those that are weighed.
@@ -67,7 +68,7 @@ class NameIndex:
         self.vocabulary = Vocabulary(counts, len(listed.entries) or 1)
         self._search = SoundSearch([form.phones for form in self._forms] if self.is_long else [])
         self._featured = [features(form.phones) for form in self._forms]
-        self.matches = lru_cache(maxsize=2000)(self._matches)
+        self.matches = recent_answers(self._matches, 2000)
 
     def homophones(self) -> list[list[Entry]]:
         """Groups of entries that have a whole name with the same sound, or nearly: as "Tim Lee" and "Kim Lee" do."""

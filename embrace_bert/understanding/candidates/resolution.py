@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from embrace_bert.understanding.candidates.letters import looks_spelt
@@ -11,6 +11,7 @@ from embrace_bert.understanding.candidates.lists import SHORTLIST, Match, NameIn
 from embrace_bert.understanding.candidates.spelling import Spellings, are_codes
 from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Heard, Place, ResolvedSlot, RuledOut, UnresolvedSlot
 from embrace_core.languages import Language
+from embrace_core.recent import recent_answers
 from embrace_core.rows import Alternative, Resolved
 from embrace_core.senses import Condition
 from embrace_core.slot_values import Entry, Listed
@@ -134,7 +135,7 @@ class Directory(NameIndex):
 
     def __init__(self, listed: Listed, language: Language) -> None:
         super().__init__(listed, language)
-        self.look_up, self.has_codes = lru_cache(maxsize=RECENT_WORDS)(self._look_up), are_codes(listed)
+        self.look_up, self.has_codes = recent_answers(self._look_up, RECENT_WORDS), are_codes(listed)
 
     @cached_property
     def _spellings(self) -> Spellings:

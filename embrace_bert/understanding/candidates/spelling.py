@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -12,6 +11,7 @@ from rapidfuzz.process import cdist
 
 from embrace_bert.understanding.candidates.letters import SYMBOLS, Choices, choices_in, confusions, symbols_of
 from embrace_core.languages import Language
+from embrace_core.recent import recent_answers
 from embrace_core.slot_values import Listed
 
 ADDED, LOST, LOST_IF_DOUBLE = 4.0, 3.5, 1.5
@@ -48,7 +48,7 @@ class Spellings:
         self._owners = {form: numbers for form, numbers in owners.items() if numbers}
         self._forms = list(self._owners)
         self._letters = [letters for letters, _ in self._forms]
-        self.matches = lru_cache(maxsize=2000)(self._matches)
+        self.matches = recent_answers(self._matches, 2000)
 
     def _matches(self, text: str) -> list[tuple[Sequence[int], float]]:
         """Entries by their number, with their log odds against a name that the list lacks. The best first."""
