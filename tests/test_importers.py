@@ -144,7 +144,7 @@ def test_an_alexa_interaction_model(tmp_path, caplog):
     assert values_of(source)["day"] == "date" and '"AMAZON.StopIntent" have no samples' in caplog.text
 
 
-def test_lex_slots_with_a_pattern_or_a_confirmation_have_values(tmp_path):
+def test_lex_slots_with_a_pattern_or_a_confirmation_have_values(tmp_path, caplog):
     kinds = {"locker": "[A-F][0-9]{1,3}", "pin": r"\d{4}"}
     slots = [
         {"name": name, "slotType": kind}
@@ -161,6 +161,7 @@ def test_lex_slots_with_a_pattern_or_a_confirmation_have_values(tmp_path):
     (path := tmp_path / "bot.json").write_text(json.dumps({"resource": bot}))
     values = values_of(Source(path))
     assert (values["locker"], values["pin"], list(values["ok"])) == ("code", "digits", ["Yes", "No"])
+    assert caplog.text.count("is not enforced") == 2
 
 
 def test_a_luis_composite_gives_way_to_its_parts(tmp_path, caplog):

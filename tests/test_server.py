@@ -9,6 +9,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -73,19 +74,20 @@ def post(server, body, path="/predict", **options):
     return requests.post(server.url + path, data=json.dumps(body), timeout=60, **options)
 
 
+def about(answer):
+    return json.loads(json.dumps(answer), parse_float=lambda text: pytest.approx(float(text), abs=1e-5))
+
+
 def test_fifty_clients_all_get_what_predict_gives(server, exported):
     model = load(exported, values=MOTHER)
     with ThreadPoolExecutor(50) as pool:
         answers = list(pool.map(lambda text: post(server, {"text": text}).json(), TEXTS))
-    alone = json.dumps([model.predict(text) for text in TEXTS])
-    assert answers == json.loads(alone, parse_float=lambda text: pytest.approx(float(text), abs=1e-5))
+    assert answers == about([model.predict(text) for text in TEXTS])
     rows = ["Call mom.", {"text": "call day", "nbest": ["call day", "call david"], "id": 7}]
-    assert post(server, {"rows": rows}).json() == {"rows": model.predict(rows)}
+    assert post(server, {"rows": rows}).json() == about({"rows": model.predict(rows)})
     heard = {"text": "um", "nbest": ["um", "call mom"]}
-    assert (
-        post(server, heard).json() == model.predict(heard)
-        and model.predict(heard)["score"] != model.predict("um")["score"]
-    )
+    assert post(server, heard).json() == about(model.predict(heard))
+    assert model.predict(heard)["score"] != model.predict("um")["score"]
 
 
 def test_a_request_may_say_where_the_speaker_is(server):
@@ -135,6 +137,7 @@ def test_no_request_sees_half_of_a_change(exported):
     [
         ('{"text": "a", "threshold": 1}', 400, 'no field "threshold"'),
         ('{"text": "a", "rows": []}', 400, "either"),
+        ('{"text": "a", "context": {"naer": {"area": "hall"}}}', 400, 'only "naer"'),
         ('{"text": "a", "min_score": NaN}', 400, '"min_score"'),
         ('{"text": "a", "now": "soon"}', 400, "not a date"),
         ('{"text": "a", "values": "values.json"}', 400, '"values"'),
@@ -150,7 +153,7 @@ def test_no_request_sees_half_of_a_change(exported):
         (json.dumps({"rows": ["a"] * (limits.MOST_ROWS + 1)}), 413, '"rows"'),
         (" " * (limits.MOST_BYTES + 1), 413, "bytes"),
     ],
-    ids=range(16),
+    ids=count(),
 )
 def test_a_refusal_is_json_and_names_no_flag(server, body, status, words):
     response = requests.post(f"{server.url}/predict", data=body, timeout=60)

@@ -52,9 +52,10 @@ def _is_open(strategy: str | None) -> bool:
 
 
 def _by_pattern(pattern: str | None) -> str | None:
-    """The type of a slot that has a regular expression. It reads any such code, and not only those that match."""
+    """The type of a slot that has a regular expression."""
     if not pattern:
         return None
+    logger.warning('The pattern "%s" is not enforced: its slot takes any code. Check the value that you get.', pattern)
     return "code" if re.search(r"[A-Za-z]", pattern.replace("\\d", "")) else "digits"
 
 
