@@ -119,12 +119,14 @@ def table() -> str:
         [
             name,
             *(f"{each['beside'][figure] / each['alone'][figure]:.1f}×" for figure in ("median", "p99")),
-            f"{each['beside']['longest']:.0f}",
+            f"{each['beside']['longest'] / each['alone']['median']:.1f}×",
         ]
         for run in Store("sharing").read().values()
         for name, each in run["loads"]
     ]
-    return markdown(["Beside", "Median wait, against alone", "99th percentile", "Longest (ms)"], rows)
+    return markdown(
+        ["Beside", "Median wait, against alone", "99th percentile", "Longest, against the median alone"], rows
+    )
 
 
 def main() -> None:
