@@ -56,6 +56,24 @@ def test_word_masking_gives_one_word_for_one(bart):
     assert [len(row["text"].split()) for row in made] == [6] * 20
 
 
+@pytest.mark.parametrize("has_pool", [True, False])
+def test_the_words_that_say_the_intent_are_never_masked(bart, has_pool):
+    things = ("lamp", "radio", "kettle")
+    requests = {"on": "turn on", "off": "turn off", "rate": "rate"}
+    rows = [
+        {"text": f"please {words} this {each}", "label": label} for label, words in requests.items() for each in things
+    ]
+    rows.append({"text": "please buy this lamp", "label": "buy"})
+    transform = Pssat(bart, copies=6, pool=rows if has_pool else ())
+    made = [
+        new
+        for batch in ([[row] for row in rows] if has_pool else [rows])
+        for new in transform.rows(batch, range(len(batch)))
+    ]
+    assert len(made) > 50 and all(row["label"] in row["text"].split() for row in made)
+    assert not all("please" in row["text"] for row in made)
+
+
 def test_the_loop_samples_from_what_the_stock_model_predicts(bart, monkeypatch):
     from pathlib import Path
 

@@ -4,6 +4,7 @@ import logging
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 
 from embrace_bert.inference.loading import load
 from embrace_bert.progress import progress
@@ -26,7 +27,7 @@ def pssat_rows(
     train: Callable[..., object],
 ) -> list[Row]:
     """Generate, then keep what a tagger agrees with. `train` trains that."""
-    transform = Pssat(checkpoint, copies=copies, seed=seed)
+    transform = Pssat(checkpoint, pool=Random(seed).sample(rows, len(rows)), copies=copies, seed=seed)
     candidates = list(in_chunks(transform.rows, progress("Generating", rows), 256, 1))
     logger.info(
         "PSSAT made %d new rows, from %d of the %d.",

@@ -7,18 +7,15 @@ from itertools import pairwise
 
 from embrace_core.languages import ENGLISH
 from embrace_core.utterance import Utterance
+from perturbation_aug.pssat.intent_words import LEAST_ROWS, MOSTLY, IntentWords, Labelled, plain
 
-MOSTLY = 0.6  # of a word's rows, the share that one intent or slot must have for the word to point to it
-LEAST_ROWS = 2
 RAREST_WORD = -13.0  # a log probability
 _STRAY_MARKS = re.compile(r"\s[,.?!]|[,.?!]\s*[,.?!]")
-
-Labelled = tuple[object, Utterance]
 
 
 def _context(utterance: Utterance) -> list[str]:
     """Its words, with an empty one for each word of a slot."""
-    return [word.text.lower().strip(".,?!") if word.slot is None else "" for word in utterance.words]
+    return [plain(word) if word.slot is None else "" for word in utterance.words]
 
 
 def _cues(utterance: Utterance) -> Iterator[tuple[str, str]]:
@@ -29,34 +26,31 @@ def _cues(utterance: Utterance) -> Iterator[tuple[str, str]]:
             yield before[0].text.lower(), slot.name
 
 
-def _pointing(counts: dict[str, Counter[object]]) -> dict[str, object]:
-    best = {word: (found.most_common(1)[0], found.total()) for word, found in counts.items()}
-    return {word: goal for word, ((goal, count), total) in best.items() if count >= max(LEAST_ROWS, MOSTLY * total)}
+def _points_to_one(slots: Counter[str]) -> bool:
+    return max(slots.values()) >= max(LEAST_ROWS, MOSTLY * slots.total())
 
 
 class Sense:
     """Learnt from the original rows, each with its label or None."""
 
     def __init__(self, originals: Sequence[Labelled]) -> None:
-        labels: dict[str, Counter[object]] = defaultdict(Counter)
-        self._slots: dict[str, Counter[object]] = defaultdict(Counter)
+        self._intent_words = IntentWords(originals)
+        self._words = {word for _, utterance in originals for word in _context(utterance)}
         self._pairs = {pair for _, utterance in originals for pair in pairwise(_context(utterance))}
-        for label, utterance in originals:
-            for word in set(_context(utterance)) - {""}:
-                labels[word][label] += 1
+        after: dict[str, Counter[str]] = defaultdict(Counter)
+        for _, utterance in originals:
             for word, name in _cues(utterance):
-                self._slots[word][name] += 1
-        self._words, self._slot_of = set(labels), _pointing(self._slots)
-        self._label_of = _pointing(labels) if len({label for label, _ in originals}) > 1 else {}
+                after[word][name] += 1
+        self._slots = {word: slots for word, slots in after.items() if _points_to_one(slots)}
 
     def _says(self, label: object, utterance: Utterance) -> bool:
-        return any(word in self._label_of and self._label_of[word] == label for word in _context(utterance))
+        return any(self._intent_words.points_to(label, word) for word in _context(utterance))
 
     def loses_the_request(self, label: object, original: Utterance | None, new: Utterance) -> bool:
         """No word is left that points to its intent, or a slot now follows a word that points to another slot."""
         if label is not None and original and self._says(label, original) and not self._says(label, new):
             return True
-        return any(word in self._slot_of and not self._slots[word][name] for word, name in _cues(new))
+        return any(word in self._slots and not self._slots[word][name] for word, name in _cues(new))
 
     def is_unsayable(self, original: Utterance | None, new: Utterance) -> bool:
         """It has stray marks, a doubled or very rare word, or two words that never go together."""

@@ -2,17 +2,20 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Unpack
 
 from embrace_core.errors import UserError, unknown
 from embrace_core.languages import ENGLISH
-from embrace_core.rows import Json
+from embrace_core.rows import Json, Row
 from embrace_core.utterance import Replace, Utterance
 from perturbation_aug.noise.contract import free_words
+from perturbation_aug.noise.presets import POOL_SIZE
 from perturbation_aug.pretrained import model_folder
+from perturbation_aug.pssat.intent_words import IntentWords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks, kept_parts
 from perturbation_aug.transform import Id, Transform, TransformSettings, generator
 
@@ -51,6 +54,7 @@ class Pssat(Transform):
 
     `checkpoint` is what `pretrain` wrote, or any BART. The strategies take turns. The model loads on first
     use and is not part of the object, so `datasets` can fingerprint and cache the transform cheaply.
+    The words that say a row's intent stay too. `pool` shows which those are; without it, each batch does.
     """
 
     def __init__(
@@ -58,6 +62,7 @@ class Pssat(Transform):
         checkpoint: str | Path | None = None,
         *,
         strategies: Sequence[str] = STRATEGIES,
+        pool: Iterable[Row] = (),
         **settings: Unpack[TransformSettings],
     ) -> None:
         super().__init__(**settings)
@@ -70,20 +75,26 @@ class Pssat(Transform):
             )
         self._folder = bart_folder(checkpoint or DEFAULT_CHECKPOINT)
         self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
-        self._version = 1  # raise it when the output changes, so that cached datasets are made again
+        labelled = [(row.get("label"), self._read(row)) for row in islice(pool, POOL_SIZE)]
+        self._intent_words = IntentWords(labelled) if labelled else None
+        self._version = 2  # raise it when the output changes, so that cached datasets are made again
 
     def _vary(
         self, utterances: list[Utterance], sources: list[Id], labels: list[Json]
     ) -> list[list[tuple[Utterance, str]]]:
         made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
         seen = {_essence(utterance.text) for utterance in utterances}
+        intent_words = self._intent_words or IntentWords(list(zip(labels, utterances, strict=True)))
+        free = [
+            _free(each, intent_words.positions_in(label, each)) for label, each in zip(labels, utterances, strict=True)
+        ]
         for copy in range(self.copies):
             rngs = [generator(self.seed, source, copy) for source in sources]
             turns = [generator(self.seed, source, -1).randrange(len(self._strategies)) + copy for source in sources]
             for turn, strategy in enumerate(self._strategies):
                 waiting = [at for at in range(len(utterances)) if turns[at] % len(self._strategies) == turn]
                 for _ in range(DRAWS):  # BART often just restores the original
-                    drawn = self._rewrite({at: (utterances[at], rngs[at]) for at in waiting}, strategy)
+                    drawn = self._rewrite({at: (utterances[at], free[at], rngs[at]) for at in waiting}, strategy)
                     waiting = []
                     for at, new in drawn.items():
                         if _essence(new.text) in seen:
@@ -93,13 +104,12 @@ class Pssat(Transform):
                             made[at].append((new, f"pssat-{strategy}"))
         return made
 
-    def _rewrite(self, rows: dict[int, tuple[Utterance, Random]], strategy: str) -> dict[int, Utterance]:
+    def _rewrite(self, rows: dict[int, tuple[Utterance, list[bool], Random]], strategy: str) -> dict[int, Utterance]:
         from perturbation_aug.pssat.infilling import Request, infiller
 
         requests, masks = {}, {}
-        for at, (utterance, rng) in rows.items():
-            free = {word.position for word in free_words(utterance, ENGLISH) if word.text[0].isalpha()}
-            chosen = draw_masks([word.position in free for word in utterance.words], strategy, rng)
+        for at, (utterance, free, rng) in rows.items():
+            chosen = draw_masks(free, strategy, rng)
             if chosen and len(utterance.text.encode()) <= MOST_BYTES:
                 limits = [1 if strategy == "word" else len(mask) + 4 for mask in chosen]
                 requests[at], masks[at] = (
@@ -114,6 +124,12 @@ class Pssat(Transform):
             at: _splice(rows[at][0], masks[at], infills)
             for at, infills in zip(requests, model.fill(list(requests.values())), strict=True)
         }
+
+
+def _free(utterance: Utterance, kept: set[int]) -> list[bool]:
+    """For each word, whether it may be masked."""
+    free = {word.position for word in free_words(utterance, ENGLISH) if word.text[0].isalpha()} - kept
+    return [word.position in free for word in utterance.words]
 
 
 def _splice(utterance: Utterance, masks: list[range], infills: list[str]) -> Utterance:
