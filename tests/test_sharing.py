@@ -6,6 +6,7 @@ import json
 import socket
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import pytest
 import requests
@@ -16,7 +17,10 @@ from embrace_bert import load
 from embrace_bert.models.decoding import MOST_READ
 from embrace_bert.server import limits
 from embrace_bert.server.workers import Workers
+from embrace_bert.understanding.candidates.resolution import Directory
 from embrace_core import recent
+from embrace_core.languages import ENGLISH
+from embrace_core.slot_values import Entry, Listed
 
 # Each piece of a large request says whose it is, and then waits for a line on standard input.
 IN_STEPS = (
@@ -77,6 +81,11 @@ def test_the_cache_of_lists_is_bounded_by_their_size_with_no_full_garbage_collec
     kept = [asyncio.run(indexed(mark, recent.ROOM // 3)) for mark in "abc"]
     assert [each() is not None for each in (small, *kept)] == [False, False, True, True]
     assert gc.isenabled() and gc.get_stats()[2]["collections"] == full_collections
+
+
+def test_a_copy_of_a_list_outlives_it():
+    copied = deepcopy(Directory(Listed((Entry("lamp", ("desk lamp",)),)), ENGLISH))
+    assert list(copied.matches("desk lamp")[0].entries) == [0]
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -69,6 +69,10 @@ class NameIndex:
         self._search = SoundSearch([form.phones for form in self._forms] if self.is_long else [])
         self._featured = [features(form.phones) for form in self._forms]
         self.matches = recent_answers(self._matches, 2000)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A copy's caches would ask this one, and not keep it alive."""
+        return self
 
     def homophones(self) -> list[list[Entry]]:
         """Groups of entries that have a whole name with the same sound, or nearly: as "Tim Lee" and "Kim Lee" do."""
