@@ -16,6 +16,7 @@ from embrace_bert.workflows.pretrain import clean_words
 from embrace_core.utterance import Utterance
 from perturbation_aug import Augment, ConsistencyFilter, Pssat
 from perturbation_aug.pssat import infilling
+from perturbation_aug.pssat.intent_words import IntentWords
 from perturbation_aug.pssat.keywords import find_keywords
 from perturbation_aug.pssat.masking import STRATEGIES, draw_masks
 from perturbation_aug.pssat.transform import _splice
@@ -72,6 +73,13 @@ def test_the_words_that_say_the_intent_are_never_masked(bart, has_pool):
     ]
     assert len(made) > 50 and all(row["label"] in row["text"].split() for row in made)
     assert not all("please" in row["text"] for row in made)
+
+
+@pytest.mark.parametrize("others", [[], [("buy", Utterance("please buy this book now"))] * 4])
+def test_a_common_intent_does_not_make_all_its_words_telling(others):
+    rating = Utterance("please rate this book now")
+    rows = [("rate", rating), *[("rate", Utterance("please rate this film"))] * 11, *others]
+    assert 1 in (kept := IntentWords(rows).positions_in("rate", rating)) and len(kept) < 3
 
 
 def test_the_loop_samples_from_what_the_stock_model_predicts(bart, monkeypatch):

@@ -48,7 +48,7 @@ SIGNATURES = {
     "Source": "data config split text_column label_column encoding markup",
     "TrainingJob": "data output settings",
     "Augment": "noise pool language settings",
-    "Pssat": "checkpoint strategies settings",
+    "Pssat": "checkpoint strategies pool settings",
     "ConsistencyFilter": "tagger originals",
 }
 CLASSES = {

@@ -8,6 +8,7 @@ from embrace_core.utterance import Utterance, Word
 from perturbation_aug.noise.deciding import DecidingWords
 
 MOSTLY, LEAST_ROWS = 0.6, 2  # of a word's rows, the share and the number that one intent must have
+LIKELIER = 2  # and how many times as often that intent's rows must have it as the others
 
 Labelled = tuple[object, Utterance]
 
@@ -17,30 +18,32 @@ def plain(word: Word) -> str:
 
 
 class IntentWords:
-    """Learnt from rows, each with its label or None. With fewer than two intents, no word says one."""
+    """Learnt from rows, each with its label or None."""
 
     def __init__(self, rows: Sequence[Labelled]) -> None:
         labelled = [(str(label), utterance) for label, utterance in rows if label is not None]
-        self._has_a_choice = len({label for label, _ in labelled}) > 1
-        self._deciding = {label: sorted(words) for label, words in sorted(DecidingWords(labelled, ENGLISH).of.items())}
+        self._sizes, self._deciding = Counter(label for label, _ in labelled), DecidingWords(labelled, ENGLISH).of
         self._rows: dict[str, Counter[str]] = defaultdict(Counter)
         for label, utterance in labelled:
-            for word in dict.fromkeys(map(plain, utterance.context_words)):
+            for word in set(map(plain, utterance.context_words)):
                 self._rows[word][label] += 1
 
     def points_to(self, label: object, word: str) -> bool:
-        rows = self._rows.get(word, Counter())
-        return self._has_a_choice and rows[str(label)] >= max(LEAST_ROWS, MOSTLY * rows.total())
+        """Most rows with the word have that intent, and not only because most rows do."""
+        own, every = self._rows[word][str(label)], self._rows[word].total()
+        size, others = self._sizes[str(label)], self._sizes.total() - self._sizes[str(label)]
+        return own >= max(LEAST_ROWS, MOSTLY * every) and own * others > LIKELIER * (every - own) * size
 
     def positions_in(self, label: object, utterance: Utterance) -> set[int]:
-        """Of those that point to the intent or tell it from a like one, and in any case of the most telling."""
-        if label is None or not self._has_a_choice or not (words := utterance.context_words):
+        """Of its most telling word, the next if that points to the intent, and all that tell it from a like one."""
+        if label is None:
             return set()
 
-        def share(word: Word) -> float:
-            rows = self._rows.get(plain(word), Counter())
-            return rows[str(label)] / (rows.total() + 1)
+        def telling(word: Word) -> tuple[bool, float]:
+            rows = self._rows[plain(word)]
+            is_a_candidate = self.points_to(label, plain(word)) or plain(word) not in ENGLISH.words["function_words"]
+            return is_a_candidate, rows[str(label)] / (rows.total() + 1)
 
-        deciding = self._deciding.get(str(label), ())
-        saying = (word for word in words if self.points_to(label, plain(word)) or plain(word) in deciding)
-        return {word.position for word in (max(words, key=share), *saying)}
+        words, deciding = sorted(utterance.context_words, key=telling, reverse=True), self._deciding.get(str(label), ())
+        second = [word for word in words[1:2] if self.points_to(label, plain(word))]
+        return {word.position for word in (*words[:1], *second, *(each for each in words if plain(each) in deciding))}

@@ -54,7 +54,7 @@ class Pssat(Transform):
 
     `checkpoint` is what `pretrain` wrote, or any BART. The strategies take turns. The model loads on first
     use and is not part of the object, so `datasets` can fingerprint and cache the transform cheaply.
-    The words that say a row's intent stay too. `pool` shows which those are; without it, each batch does.
+    The words that say a row's intent stay too. The batch and the first rows of `pool` show which those are.
     """
 
     def __init__(
@@ -75,8 +75,7 @@ class Pssat(Transform):
             )
         self._folder = bart_folder(checkpoint or DEFAULT_CHECKPOINT)
         self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
-        labelled = [(row.get("label"), self._read(row)) for row in islice(pool, POOL_SIZE)]
-        self._intent_words = IntentWords(labelled) if labelled else None
+        self._pool = [(row.get("label"), self._read(row)) for row in islice(pool, POOL_SIZE)]
         self._version = 2  # raise it when the output changes, so that cached datasets are made again
 
     def _vary(
@@ -84,10 +83,9 @@ class Pssat(Transform):
     ) -> list[list[tuple[Utterance, str]]]:
         made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
         seen = {_essence(utterance.text) for utterance in utterances}
-        intent_words = self._intent_words or IntentWords(list(zip(labels, utterances, strict=True)))
-        free = [
-            _free(each, intent_words.positions_in(label, each)) for label, each in zip(labels, utterances, strict=True)
-        ]
+        batch = list(zip(labels, utterances, strict=True))
+        intent_words = IntentWords([*self._pool, *(each for each in batch if each not in self._pool)])
+        free = [_free(each, intent_words.positions_in(label, each)) for label, each in batch]
         for copy in range(self.copies):
             rngs = [generator(self.seed, source, copy) for source in sources]
             turns = [generator(self.seed, source, -1).randrange(len(self._strategies)) + copy for source in sources]
