@@ -15,9 +15,10 @@ from tiny import ROWS
 
 from embrace_bert import UserError, augment
 from embrace_core.alignment import word_error_rate
-from embrace_core.languages import ENGLISH
+from embrace_core.languages import ENGLISH, get_language
 from embrace_core.utterance import Utterance
 from perturbation_aug import Augment
+from perturbation_aug.channel.endings import with_another_ending
 from perturbation_aug.channel.fitting import fit_channel
 from perturbation_aug.noise.deciding import DecidingWords
 from perturbation_aug.noise.fitted import Fitted
@@ -214,3 +215,18 @@ def test_processes_and_hash_seeds_do_not_change_the_output(tmp_path):
             env=os.environ | {"PYTHONHASHSEED": count},
         )
     assert (tmp_path / "1.jsonl").read_text() == (tmp_path / "2.jsonl").read_text()
+
+
+@pytest.mark.parametrize(("code", "word", "other"), [("en", "Lights", "light"), ("de", "spiel", "spielen")])
+def test_another_ending_keeps_the_stem(code, word, other):
+    heard = {with_another_ending(word, get_language(code), Random(seed)) for seed in range(200)}
+    assert other in heard and word.lower() not in heard and {each[:4] for each in heard} == {other[:4]}
+    assert with_another_ending("on", get_language(code), Random(0)) is None
+
+
+def test_modern_errors_come_in_runs():
+    words, noise = "bring seven green apples home before dinner tonight".split(), resolve("modern")
+    heard = [noise(Utterance(" ".join(words)), Random(seed)).text.lower() for seed in range(1500)]
+    pairs = [("apples" in text, "home" in text) for text in heard]
+    after_an_error, after_none = ([not second for first, second in pairs if first == kept] for kept in (False, True))
+    assert sum(after_an_error) / len(after_an_error) > 2 * sum(after_none) / len(after_none)
