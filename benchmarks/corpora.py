@@ -30,6 +30,18 @@ def german(folder: Path, name: str) -> list[Row]:
         return read(Path(archive.extract(member, scratch, GERMAN_PASSWORD)))
 
 
+def dstc2(folder: Path, split: str) -> list[Row]:
+    return read(folder / "recogniser-logs" / f"dstc2-{split}.jsonl.gz")
+
+
+def dstc2_as_said(folder: Path) -> list[Row]:
+    return [{"text": row["reference"], "label": row["label"]} for row in dstc2(folder, "train")]
+
+
+def dstc2_best_guesses(folder: Path) -> list[Row]:
+    return [{name: row[name] for name in ("text", "reference", "label")} for row in dstc2(folder, "train")]
+
+
 def half_of_clinc(folder: Path) -> list[Row]:
     """The rows of every second intent, in alphabetical order."""
     rows = read(folder / "few-shot" / "clinc150" / "train.jsonl.gz")
@@ -54,6 +66,9 @@ CORPORA = {
     "barista": Corpus("real-speech/barista/train.jsonl", "real-speech/barista/values.json"),
     "slurp": Corpus("real-speech/slurp/train.jsonl.gz"),
     "german": Corpus(lambda folder: german(folder, "train")),
+    "dstc2": Corpus(dstc2_as_said),
+    "dstc2-best-guesses": Corpus(dstc2_best_guesses),
+    "dstc2-lists": Corpus(lambda folder: dstc2(folder, "train")),
     "clinc150": Corpus("few-shot/clinc150/train.jsonl.gz"),
     "clinc150-half": Corpus(half_of_clinc),
     "banking77": Corpus("few-shot/banking77/train.jsonl.gz"),
@@ -77,14 +92,10 @@ def training_rows(corpus: str, folder: Path) -> list[Row]:
     return rows(folder) if callable(rows) else read(folder / rows)
 
 
-def trained(corpus: str, folder: Path, method: str = "default", **settings: Json) -> Path:
-    source, values, output = (
-        Source(training_rows(corpus, folder)),
-        CORPORA[corpus].values,
-        WORK / f"{corpus}-{method}-0",
-    )
-    source.name = corpus
-    train(source, output, values=values and values_in(folder / values), language=CORPORA[corpus].language, **settings)
+def trained(corpus: str, folder: Path, method: str = "default", seed: int = 0, **settings: Json) -> Path:
+    source, output = Source(training_rows(corpus, folder)), WORK / f"{corpus}-{method}-{seed}"
+    source.name, (_, values, language) = corpus, CORPORA[corpus]
+    train(source, output, values=values and values_in(folder / values), language=language, seed=seed, **settings)
     return output
 
 

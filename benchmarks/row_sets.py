@@ -46,14 +46,16 @@ def nothing_for(texts: Iterable[str]) -> list[Row]:
     return [{"text": text, "commands": []} for text in texts]
 
 
-def _by_intent(corpus: str, rows: list[Row], known: set[str] | None = None) -> RowSet:
+def by_intent(corpus: str, rows: list[Row], known: set[str] | None = None) -> RowSet:
     """A row with no label, or with one that is not `known`, must do nothing."""
 
     def commands(row: Row) -> list[Command]:
         is_request = "label" in row and (known is None or row["label"] in known)
         return [{"label": row["label"], "slots": []}] if is_request else []
 
-    return RowSet(corpus, [{"text": row["text"], "commands": commands(row)} for row in rows], judged=only_intents)
+    heard = ({name: row[name] for name in ("text", "nbest", "id") if name in row} for row in rows)
+    asked = [each | {"commands": commands(row)} for each, row in zip(heard, rows, strict=True)]
+    return RowSet(corpus, asked, judged=only_intents)
 
 
 def _strangers(folder: Path, split: str) -> RowSet:
@@ -77,10 +79,10 @@ def split_sets(folder: Path, split: str) -> dict[str, RowSet]:
     return {
         "barista, n-best": RowSet("barista", barista),
         "barista, best guess": RowSet("barista", [row | {"nbest": []} for row in barista]),
-        "slurp": _by_intent("slurp", read(folder / "real-speech" / "slurp" / f"{split}.jsonl.gz")),
-        "german": _by_intent("german", german(folder, f"{split}-whisper-base")),
-        "clinc150": _by_intent("clinc150", clinc + strange),
-        "clinc150, half": _by_intent("clinc150-half", clinc, {row["label"] for row in half_of_clinc(folder)}),
-        "banking77": _by_intent("banking77", banking),
+        "slurp": by_intent("slurp", read(folder / "real-speech" / "slurp" / f"{split}.jsonl.gz")),
+        "german": by_intent("german", german(folder, f"{split}-whisper-base")),
+        "clinc150": by_intent("clinc150", clinc + strange),
+        "clinc150, half": by_intent("clinc150-half", clinc, {row["label"] for row in half_of_clinc(folder)}),
+        "banking77": by_intent("banking77", banking),
         "identify, strangers": _strangers(folder, split),
     }

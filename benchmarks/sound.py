@@ -19,8 +19,9 @@ import numpy as np
 from benchmarks.acting import percent
 from benchmarks.corpora import checkpoint_for, read
 from benchmarks.splits import run_on_a_split
-from benchmarks.store import Result, Store, markdown
+from benchmarks.store import WORK, Result, Store, markdown
 from dataset_scripts.clips import SAMPLE_RATE, Clip
+from dataset_scripts.formats import write_rows
 from embrace_bert import load
 from embrace_bert.hearing.converting import converted
 from embrace_bert.hearing.prompts import Prompt
@@ -52,6 +53,17 @@ def orders(recogniser: str, is_prompted: bool, folder: Path, split: str) -> Resu
         accepted += found >= {(slot["name"], slot["resolved"]) for slot in row["slots"]}
         outcomes[outcome(row, answer)] += 1
     return {"outcomes": outcomes, "accepted": accepted}
+
+
+def unprompted(recogniser: str, folder: Path, split: str) -> list[Row]:
+    """The orders as a recogniser that knows no word of them writes its best guess. They are kept in `runs/`."""
+    path = WORK / f"barista-{Path(recogniser).name}-{split}.jsonl"
+    if not path.exists():
+        model = load(checkpoint_for("barista", folder), recogniser=recogniser)
+        model.prompt = lambda row, count: Prompt()
+        heard = [(row, model.predict(clip)["text"]) for row, clip in _orders(folder, split)]
+        write_rows([{"text": text, "label": row["label"], "slots": row["slots"]} for row, text in heard], path)
+    return read(path)
 
 
 def _noises(folder: Path, split: str) -> Iterator[np.ndarray]:
