@@ -32,7 +32,7 @@ COLUMNS = {
     "one": "One for one",
     "split": "Split",
     "merged": "Merged",
-    "run": "Longer run",
+    "longer": "Longer run",
     "invented": "With a rare or invented word",
     "likeness": "Sounds alike",
 }
@@ -51,7 +51,7 @@ def _kind(said: list[str], heard: list[str]) -> str:
         return "lost" if said else "added"
     if len(said) == 1:
         return "one" if len(heard) == 1 else "split"
-    return "merged" if len(heard) == 1 else "run"
+    return "merged" if len(heard) == 1 else "longer"
 
 
 def profile(logs: Sequence[tuple[str, str]], language: Language) -> dict[str, float]:
@@ -65,7 +65,7 @@ def profile(logs: Sequence[tuple[str, str]], language: Language) -> dict[str, fl
         "word_errors": sum(min(Levenshtein.distance(*each), len(each[0])) for each in pairs)
         / sum(len(said) for said, _ in pairs),
         "spoilt_rows": fmean(said != heard for said, heard in pairs),
-        **{kind: kinds[kind] / len(errors) for kind in ("lost", "added", "one", "split", "merged", "run")},
+        **{kind: kinds[kind] / len(errors) for kind in ("lost", "added", "one", "split", "merged", "longer")},
         "invented": fmean(not known.issuperset(heard) for _, heard in swaps),
         "likeness": fmean(Levenshtein.normalized_similarity(*each) for each in sounds),
     }

@@ -33,4 +33,4 @@ def test_each_kind_of_error_is_counted():
     ]
     found = profile([("play some jazz now", each) for each in heard], ENGLISH)
     assert (found["word_errors"], found["spoilt_rows"]) == (5 / 20, 4 / 5)
-    assert [found[kind] for kind in ("lost", "one", "added", "run", "split", "merged")] == [0.25] * 4 + [0, 0]
+    assert [found[kind] for kind in ("lost", "one", "added", "longer", "split", "merged")] == [0.25] * 4 + [0, 0]
