@@ -7,6 +7,7 @@ import sys
 from itertools import islice
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ from embrace_bert import TrainingJob, UserError, augment, load, train
 from embrace_bert.checkpoint.record import public_name
 from embrace_bert.metrics.scoring import score
 from embrace_bert.training import curriculum, ngram_fitting, stopping
-from embrace_bert.training.calibration import best_scale
+from embrace_bert.training.calibration import best_scale, find_scales, usual_ngram_weight
 from embrace_bert.training.encoding import encode
 from embrace_bert.training.noise_aware import noise_aware_loss, noisy_copies
 from embrace_bert.training.noising import TrainingNoise
@@ -297,3 +298,16 @@ def test_the_python_api_shows_no_library_bars_and_leaves_them_on_for_the_user(en
         text=True,
     ).stderr.split("theirs")
     assert not ours and "Loading weights" in theirs
+
+
+@pytest.mark.parametrize("usual", [1.0, 8.0])
+def test_the_ngrams_keep_their_usual_weight_unless_held_out_rows_speak_against_it(usual):
+    def weight(margins, rows):
+        examples = [{"input_ids": [], "label": 0}] * 2 * rows
+        outputs = [SimpleNamespace(logits=np.array([3.0, 0.0]), mean_logits=None, slot_logits=None)] * 2 * rows
+        scales = find_scales(outputs, np.resize(margins, (2 * rows, 2)), examples, rows, usual)
+        return scales.ngrams / scales.intents
+
+    assert weight([0.0, 0.0], 10) == pytest.approx(usual)
+    assert weight([[1.0, -1.0], [-1.0, 1.0]], 500) < 1
+    assert usual_ngram_weight(100, 2) > 4 * usual_ngram_weight(770, 77)

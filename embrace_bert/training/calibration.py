@@ -17,8 +17,8 @@ from embrace_bert.training.warm_start import Weights
 _SCALES = np.geomspace(0.1, 3, 35)
 # How much an SVM margin counts against the encoder's logits. The n-grams help on garbled text and can hurt on clean
 # text, so a weight may cost the clean rows only so many nats each. Few rows say little, and the usual one is preferred.
-USUAL_NGRAM_WEIGHT = 2.0
-_NGRAM_WEIGHTS = (USUAL_NGRAM_WEIGHT * 2.0 ** np.arange(-2, 3.1, 0.5)).tolist()
+_NGRAM_WEIGHTS = (2.0 ** np.arange(-1, 4.1, 0.5)).tolist()
+_USUAL_FACTOR, _LEAST_USUAL, _MOST_USUAL = 1.3, 1.0, 8.0  # from the dev rows of Chatbot, Snips, SLURP and BANKING77
 _CLEAN_COST = 0.015
 _NATS_PER_DOUBLING = 0.5
 _MOST_CLASSES = 20  # of each row; the others hardly add to the loss
@@ -26,7 +26,7 @@ _MOST_CLASSES = 20  # of each row; the others hardly add to the loss
 
 class Scales(NamedTuple):
     intents: float = 1.0
-    ngrams: float = USUAL_NGRAM_WEIGHT
+    ngrams: float = 1.0
     slots: float = 1.0
     mean: float = 1.0
 
@@ -55,29 +55,34 @@ def best_scale(logits: np.ndarray, targets: np.ndarray, rows: int) -> float:
     return _best_scale(logits, targets, rows)[1]
 
 
-def _ngram_weight(logits: np.ndarray, margins: np.ndarray, labels: np.ndarray, clean: int) -> float:
+def usual_ngram_weight(rows: int, labels: int) -> float:
+    """N-grams know only the words that they have seen, and so need many rows for few labels."""
+    return min(max(_USUAL_FACTOR * rows**0.5 / max(labels, 1), _LEAST_USUAL), _MOST_USUAL)
+
+
+def _ngram_weight(logits: np.ndarray, margins: np.ndarray, labels: np.ndarray, clean: int, usual: float) -> float:
     def losses(part: slice) -> np.ndarray:
         return np.array(
             [_best_scale(logits[part] + weight * margins[part], labels[part], clean)[0] for weight in _NGRAM_WEIGHTS]
         )
 
-    unusual = _NATS_PER_DOUBLING * np.log2(np.array(_NGRAM_WEIGHTS) / USUAL_NGRAM_WEIGHT) ** 2 / clean
+    unusual = _NATS_PER_DOUBLING * np.log2(np.array(_NGRAM_WEIGHTS) / usual) ** 2 / clean
     on_clean = losses(slice(clean))
     overall = np.where(on_clean <= (on_clean + unusual).min() + _CLEAN_COST, losses(slice(None)) + unusual, np.inf)
     return float(_NGRAM_WEIGHTS[int(overall.argmin())])
 
 
 def find_scales(
-    outputs: Sequence[Outputs], margins: np.ndarray | None, examples: Sequence[Example], rows: int
+    outputs: Sequence[Outputs], margins: np.ndarray | None, examples: Sequence[Example], rows: int, usual: float
 ) -> Scales:
     """The first `rows` of the examples are the held-out rows as they are, and the rest noisy copies of those.
 
-    `outputs` are the encoder's for them, and `margins` the n-grams'.
+    `outputs` are the encoder's, and `margins` the n-grams', whose weight is `usual` unless the rows say otherwise.
     """
     scales = Scales()
     if intents := [output.logits for output in outputs if output.logits is not None]:
         logits, labels = np.stack(intents), np.array([example["label"] for example in examples])
-        weight = 0.0 if margins is None else _ngram_weight(logits, margins, labels, rows)
+        weight = 0.0 if margins is None else _ngram_weight(logits, margins, labels, rows, usual)
         scale = best_scale(logits if margins is None else logits + weight * margins, labels, rows)
         scales = Scales(scale, scale * weight)
         if means := [output.mean_logits for output in outputs if output.mean_logits is not None]:

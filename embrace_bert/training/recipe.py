@@ -19,6 +19,7 @@ SMALL_DATA = 2000  # rows; below it, batches are half the size
 # a fit needs far fewer than a head that starts from nothing, as those for slots and of the paper's variants do.
 SEEN_PER_ROOT_WHEN_WARM, SEEN_PER_ROOT, SEEN_PER_ROOT_OF_LARGE_DATA = 80, 170, 370
 LEAST_PASSES, PASSES_OF_MIDDLING_DATA = 1.5, 8
+PASSES_OF_LARGE_DATA_WHEN_WARM = 3  # tuned on held-out Snips transcripts
 LEAST_SEEN_WHEN_WARM, LEAST_SEEN = 800, 2400
 GENTLE = 0.5  # the share of the learning rate for few examples with no slots
 BART_BATCH = 8
@@ -100,6 +101,8 @@ class Recipe:
         root = math.sqrt(rows)
         if self.starts_warm(has_slots):
             seen = max(SEEN_PER_ROOT_WHEN_WARM * root, LEAST_SEEN_WHEN_WARM)
+            if rows >= SMALL_DATA:
+                seen = min(PASSES_OF_LARGE_DATA_WHEN_WARM * rows, SEEN_PER_ROOT_OF_LARGE_DATA * root)
         else:
             seen = max(
                 SEEN_PER_ROOT * root,

@@ -20,7 +20,7 @@ from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training import warm_start
 from embrace_bert.training.background import Background, background_for
-from embrace_bert.training.calibration import Heads, Scales, assemble, find_scales
+from embrace_bert.training.calibration import Heads, Scales, assemble, find_scales, usual_ngram_weight
 from embrace_bert.training.curriculum import counts_of, noise_for
 from embrace_bert.training.deciding import with_fitted_decision
 from embrace_bert.training.encoding import Collator, Example, encode
@@ -38,6 +38,7 @@ from embrace_core.rows import Record, Row
 # An n-gram model is cheap to fit, and goes on gaining from new noise long after the encoder's run. Each row gets
 # enough copies to make the first number of rows, within the other three bounds.
 NGRAM_ROWS, LEAST_NGRAM_COPIES, MOST_NGRAM_COPIES, MOST_NGRAM_ROWS = 4000, 4, 40, 70_000
+FEW_LABELS, MORE_FOR_FEW_LABELS = 16, 2  # there the n-grams count for more, and are quick to fit
 LEAST_CLASSIFIER_ROWS = 600  # noisy copies make up the number
 VALIDATION_COPIES, MOST_VALIDATION_ROWS = 8, 500
 WRAPPED_SHARE_TO_STOP = 0.25  # with more wrappings, the held-out rows say too little of what is left to learn
@@ -114,6 +115,8 @@ class Steps:
             return []
         size = len(self.plan.rows)
         copies = min(max(NGRAM_ROWS // size, LEAST_NGRAM_COPIES), MOST_NGRAM_COPIES, MOST_NGRAM_ROWS // size)
+        if model.config.num_labels <= FEW_LABELS and not self._is_small:
+            copies *= MORE_FOR_FEW_LABELS
         noisy = progress("Adding noise", noise_for(self.plan, rows).more(rows, copies), copies * len(rows))
         return encode(chain(rows, noisy), self.tokenizer, model.config, with_tags=False)
 
@@ -138,14 +141,14 @@ class Steps:
         return heads
 
     def _scales(self, model: EncoderWithHead, heads: Heads, noisy: list[Row]) -> Scales:
+        usual = usual_ngram_weight(len(self.plan.rows), model.config.num_labels)
         if not noisy:
-            return Scales()
+            return Scales(ngrams=usual)
         examples = encode(self.plan.held + noisy, self.tokenizer, model.config)
         sequences = [example["input_ids"] for example in examples]
         outputs = TorchBackend(assemble(model, heads._replace(ngrams=None), Scales()))(sequences)
-        return find_scales(
-            outputs, heads.ngrams.margins(sequences) if heads.ngrams else None, examples, len(self.plan.held)
-        )
+        margins = heads.ngrams.margins(sequences) if heads.ngrams else None
+        return find_scales(outputs, margins, examples, len(self.plan.held), usual)
 
     def _validated(
         self, model: EncoderWithHead, noisy: list[Row], background: Background | None
