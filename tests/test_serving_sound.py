@@ -48,7 +48,7 @@ def test_sound_as_the_body_or_in_json(server):
     found = post(server, body | {"context": {"near": {}, "id": 7}}).json()
     assert (found["commands"][0]["slots"][0]["resolved"], found["context"]["id"]) == ("mother", 7)
     found = send(server, as_file(700), path='/predict?min_score=1&now=2026-01-01&context={"near":{"at":"home"}}').json()
-    assert (found["declined"], found["context"]["near"]) == ("unsure", {"at": "home"})
+    assert (found["label"], found["commands"], found["context"]["near"]) == (None, [], {"at": "home"})
     described = requests.get(f"{server.url}/openapi.json", timeout=9).json()["paths"]["/predict"]["post"]
     assert described["requestBody"]["content"].keys() == {"application/json", "audio/*"}
 
