@@ -12,18 +12,20 @@ from transformers import HfArgumentParser, Trainer, TrainingArguments
 
 from embrace_bert import TrainingJob, UserError
 
+SETTINGS = ("noise", "effort", "encoder", "variant")
+
 
 def main() -> None:
     parser = HfArgumentParser(TrainingArguments, description=__doc__)
     parser.add_argument("--data", required=True, help="a file, a folder, a corpus name or a Hub dataset id")
-    for name in ("noise", "encoder", "variant"):
+    for name in SETTINGS:
         parser.add_argument(f"--{name}", default=SUPPRESS, help="as for `embrace-bert train`")
     # Flags that are not given stay out, so that the job's choices for this data hold in their place.
     parser.set_defaults(**{field.name: ... for field in fields(TrainingArguments) if field.init})
     flags = {name: value for name, value in vars(parser.parse_args()).items() if value is not ...}
     if "output_dir" not in flags:
         parser.error("--output_dir is required")
-    settings = {name: flags.pop(name) for name in ("noise", "encoder", "variant") if name in flags}
+    settings = {name: flags.pop(name) for name in SETTINGS if name in flags}
 
     job = TrainingJob(flags.pop("data"), flags.pop("output_dir"), seed=flags.get("seed", 0), **settings)
     arguments = TrainingArguments(**job.arguments(**flags))

@@ -19,7 +19,7 @@ FLAGS = {
     "demo": "-o --output --encoder --steps",
     "train": f"{READING} -o --output --seed --noise --encoder --variant --steps --batch-size --learning-rate "
     "--max-tokens --no-validate --bilstm --noise-aware --noise-aware-weight --quote-examples --checkpoint --no-filter "
-    "--values --device --language --out-of-scope-label --custom-sentences",
+    "--values --device --language --out-of-scope-label --custom-sentences --effort",
     "predict": f"{READING} --input --json --explain --min-score --values --now --context --conversation "
     "--audio --recogniser",
     "evaluate": f"{READING} --seed --baseline --train --noise --transcripts --html --json --fail-under --values "
@@ -82,7 +82,7 @@ def test_the_names_and_their_signatures():
     assert parameters(Recipe) == (
         "noise encoder variant seed steps batch_size learning_rate max_tokens validate bilstm noise_aware "
         "noise_aware_weight checkpoint filter quote_examples values device language "
-        "out_of_scope_label custom_sentences"
+        "out_of_scope_label custom_sentences effort"
     )
 
 

@@ -165,7 +165,7 @@ def test_the_bilstm_ignores_padding(encoder, tokenize):
     torch.testing.assert_close(model(**tokenize(TEXTS)).logits[0, : len(alone)], alone)
 
 
-@pytest.mark.parametrize("kind", ["roberta", "distilbert", "modernbert"])
+@pytest.mark.parametrize("kind", ["roberta", "distilbert", "modernbert", "mpnet"])
 def test_other_encoders_learn_intents_and_slots(kind, tmp_path):
     rows = tiny.ROWS[::12]
     train(

@@ -9,7 +9,7 @@ from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.markup import has_markup
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
-from embrace_bert.training.recipe import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, SMALL_DATA, Recipe
+from embrace_bert.training.recipe import SMALL_DATA, Recipe
 from embrace_bert.training.senses import Class, by_sense, with_names_of_any_kind
 from embrace_bert.training.splitting import hold_out
 from embrace_core.catalogue import Catalogue
@@ -50,7 +50,7 @@ class Plan:
 
     @property
     def encoder(self) -> str:
-        return self.recipe.encoder or (DEFAULT_ENCODER if self.language.code == "en" else MULTILINGUAL_ENCODER)
+        return self.recipe.encoder_for(self.language.code)
 
     @property
     def has_slots(self) -> bool:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import NamedTuple
 
 from dataset_scripts.values import GivenValues
 from embrace_bert.training.variants import VARIANTS
@@ -27,6 +28,20 @@ DEVICES = ("cpu", "cuda", "mps")
 BERT_RATE, BERT_WIDTH, HIGHEST_RATE = 5e-5, 768, 1e-3
 NOISE_AWARE = ("augmentation", "stability")
 _ABOVE = {"steps": 0, "batch_size": 0, "learning_rate": 0, "noise_aware_weight": 0, "max_tokens": 3, "seed": -1}
+
+
+class Effort(NamedTuple):
+    english_encoder: str
+    multilingual_encoder: str
+    passes: float  # times the usual number
+
+
+EFFORTS = {
+    "normal": Effort(DEFAULT_ENCODER, MULTILINGUAL_ENCODER, 1),
+    "thorough": Effort(
+        "sentence-transformers/all-mpnet-base-v2", "sentence-transformers/paraphrase-multilingual-mpnet-base-v2", 1.5
+    ),
+}
 
 
 def check_ranges(**settings: float | None) -> None:
@@ -64,6 +79,7 @@ class Recipe:
     language: str | None = None
     out_of_scope_label: str | None = None
     custom_sentences: str | Path | None = None
+    effort: str = "normal"
 
     @classmethod
     def of(cls, settings: Mapping[str, Json]) -> "Recipe":
@@ -76,6 +92,8 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.variant is not None and self.variant not in VARIANTS:
             raise unknown("variant", self.variant, VARIANTS)
+        if self.effort not in EFFORTS:
+            raise unknown("effort", str(self.effort), EFFORTS)
         if self.device not in (None, *DEVICES):
             raise unknown("device", str(self.device), DEVICES)
         if self.noise_aware not in (None, *NOISE_AWARE):
@@ -84,6 +102,10 @@ class Recipe:
             raise UserError("--noise-aware-weight weighs a loss that is not on.\n  Add --noise-aware, or leave it out.")
         check_ranges(**{name: getattr(self, name) for name in _ABOVE})
         check_pssat_settings(self.noise, self.checkpoint, self.filter)
+
+    def encoder_for(self, language: str) -> str:
+        effort = EFFORTS[self.effort]
+        return self.encoder or (effort.english_encoder if language == "en" else effort.multilingual_encoder)
 
     def batch_size_for(self, rows: int) -> int:
         return self.batch_size or (16 if rows < SMALL_DATA else 32)
@@ -99,17 +121,14 @@ class Recipe:
     def rows_seen(self, rows: int, has_slots: bool) -> float:
         """Without wrappings. They grow with the root of the data's size, so tiny data gets the most passes."""
         root = math.sqrt(rows)
-        if self.starts_warm(has_slots):
+        of_large_data = SEEN_PER_ROOT_OF_LARGE_DATA * root
+        if not self.starts_warm(has_slots):
+            seen = max(SEEN_PER_ROOT * root, min(PASSES_OF_MIDDLING_DATA * rows, of_large_data), LEAST_SEEN)
+        elif rows < SMALL_DATA:
             seen = max(SEEN_PER_ROOT_WHEN_WARM * root, LEAST_SEEN_WHEN_WARM)
-            if rows >= SMALL_DATA:
-                seen = min(PASSES_OF_LARGE_DATA_WHEN_WARM * rows, SEEN_PER_ROOT_OF_LARGE_DATA * root)
         else:
-            seen = max(
-                SEEN_PER_ROOT * root,
-                min(PASSES_OF_MIDDLING_DATA * rows, SEEN_PER_ROOT_OF_LARGE_DATA * root),
-                LEAST_SEEN,
-            )
-        return max(seen, LEAST_PASSES * rows)
+            seen = min(PASSES_OF_LARGE_DATA_WHEN_WARM * rows, of_large_data)
+        return EFFORTS[self.effort].passes * max(seen, LEAST_PASSES * rows)
 
     def learning_rate_for(self, hidden_size: int, rows: int, has_slots: bool) -> float:
         """5e-5 for BERT-base, and more for narrower encoders."""

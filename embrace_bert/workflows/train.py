@@ -110,8 +110,8 @@ class TrainingJob:
 def train(data: Data, output: str | Path, **settings: Json) -> Record:
     """Train a model on `data` and save it in the folder `output`. Gives the run's record, with its validation scores.
 
-    `settings` are the flags of the `train` command: `values`, `language`, `noise`, `encoder`, `variant`, `seed`,
-    `steps`, `batch_size`, `learning_rate`, `max_tokens`, `validate`, `device`, `bilstm`, `noise_aware`,
+    `settings` are the flags of the `train` command: `values`, `language`, `noise`, `effort`, `encoder`, `variant`,
+    `seed`, `steps`, `batch_size`, `learning_rate`, `max_tokens`, `validate`, `device`, `bilstm`, `noise_aware`,
     `noise_aware_weight`, `checkpoint`, `filter`, `out_of_scope_label`, `quote_examples` and `custom_sentences`.
     To name columns or a split, give a `Source`.
     """

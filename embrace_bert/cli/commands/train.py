@@ -23,6 +23,9 @@ def add_to(commands: Commands) -> ArgumentParser:
         seed=True,
     )
     command.add_argument("--noise", help=NOISE)
+    command.add_argument(
+        "--effort", metavar="NAME", help="normal, or thorough: a larger encoder and more passes, in ten times as long"
+    )
     command.add_argument("--encoder", metavar="ID", help="a BERT-like model (default: a MiniLM for the language)")
     command.add_argument(
         "--variant", metavar="NAME", help="one of the paper's 21, such as bert or ebert+proj; leaves the n-grams out"
