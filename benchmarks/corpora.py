@@ -14,6 +14,7 @@ from embrace_core.rows import Json, Row
 SENTENCES = ROOT / "benchmarks" / "sentences"
 GERMAN_PASSWORD = b"MaiNLP"  # public: its authors zip the data only to keep it out of web crawls
 QUESTION = "get_state"
+LOGGED_TURNS = 2000
 
 
 def read(path: Path) -> list[Row]:
@@ -28,6 +29,15 @@ def german(folder: Path, name: str) -> list[Row]:
     with zipfile.ZipFile(folder / "real-speech" / "german.zip") as archive, tempfile.TemporaryDirectory() as scratch:
         member = next(each for each in archive.namelist() if each.rpartition("/")[2] == f"{name}.jsonl")
         return read(Path(archive.extract(member, scratch, GERMAN_PASSWORD)))
+
+
+def real_transcripts(corpus: str, folder: Path) -> list[Row]:
+    """Rows with what was said, and none of a test split. German's are those of Whisper base."""
+    if corpus == "dstc2":
+        return dstc2(folder, "train")[:LOGGED_TURNS]
+    if corpus == "german":
+        return german(folder, "dev-whisper-base")
+    return read(folder / "real-speech" / "slurp" / "dev.jsonl.gz")
 
 
 def dstc2(folder: Path, split: str) -> list[Row]:
@@ -92,14 +102,11 @@ def training_rows(corpus: str, folder: Path) -> list[Row]:
     return rows(folder) if callable(rows) else read(folder / rows)
 
 
-def trained(corpus: str, folder: Path, method: str = "default", seed: int = 0, **settings: Json) -> Path:
-    source, output = Source(training_rows(corpus, folder)), WORK / f"{corpus}-{method}-{seed}"
-    source.name, (_, values, language) = corpus, CORPORA[corpus]
-    train(source, output, values=values and values_in(folder / values), language=language, seed=seed, **settings)
+def checkpoint_for(corpus: str, folder: Path, method: str = "default", seed: int = 0, **settings: Json) -> Path:
+    """The model in `runs/`, which is trained if it is missing. `method` is a name for the `settings`."""
+    output = WORK / f"{corpus}-{method}-{seed}"
+    if not output.exists():
+        source, (_, values, language) = Source(training_rows(corpus, folder)), CORPORA[corpus]
+        source.name = corpus
+        train(source, output, values=values and values_in(folder / values), language=language, seed=seed, **settings)
     return output
-
-
-def checkpoint_for(corpus: str, folder: Path) -> Path:
-    """The default model in `runs/`, which is trained if it is missing."""
-    checkpoint = WORK / f"{corpus}-default-0"
-    return checkpoint if checkpoint.exists() else trained(corpus, folder)

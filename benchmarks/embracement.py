@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.corpora import read, training_rows
 from benchmarks.pairs import Scores, labels_and_slots
-from benchmarks.splits import chosen_runs
-from benchmarks.store import Result, Store, markdown
+from benchmarks.splits import run_chosen
+from benchmarks.store import Result, markdown
 from embrace_bert import Source, load, train
 from embrace_core.rows import Row
 
@@ -50,13 +50,7 @@ def table() -> str:
     )
 
 
-def main() -> None:
-    runs = [(corpus, variant, seed) for seed, corpus, variant in product(range(SEEDS), STEPS, VARIANTS)]
-    folder, chosen = chosen_runs(runs, __doc__)
-    for name, run in chosen.items():
-        Store("embracement").once(name, {"steps": STEPS[run[0]]}, measure, *run, folder)
-    print(table())
-
-
 if __name__ == "__main__":
-    main()
+    grid = [(corpus, variant, seed) for seed, corpus, variant in product(range(SEEDS), STEPS, VARIANTS)]
+    run_chosen("embracement", grid, measure, __doc__, lambda run: {"steps": STEPS[str(run[0])]})
+    print(table())

@@ -12,12 +12,11 @@ from statistics import fmean
 
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.corpora import german, read
-from benchmarks.splits import chosen_runs
+from benchmarks.corpora import real_transcripts
+from benchmarks.splits import run_chosen
 from benchmarks.store import Result, Store, markdown
 from embrace_core.languages import Language, get_language
 from embrace_core.languages.phones import features
-from embrace_core.rows import Row
 from embrace_core.utterance import Utterance
 from perturbation_aug.noise.presets import resolve
 
@@ -71,14 +70,9 @@ def profile(logs: Sequence[tuple[str, str]], language: Language) -> dict[str, fl
     }
 
 
-def _rows(recogniser: str, folder: Path) -> tuple[list[Row], Language]:
-    if recogniser == "slurp":
-        return read(folder / "real-speech" / "slurp" / "dev.jsonl.gz"), get_language("en")
-    return german(folder, f"dev-{recogniser}"), get_language("de")
-
-
 def measure(recogniser: str, noise: str, folder: Path) -> Result:
-    rows, language = _rows(recogniser, folder)
+    corpus, code = ("slurp", "en") if recogniser == "slurp" else ("german", "de")
+    rows, language = real_transcripts(corpus, folder), get_language(code)
     if noise == "real":
         return profile([(row["reference"], row["text"]) for row in rows], language)
     imitate, rng = resolve(noise, language=language), Random(0)
@@ -97,12 +91,6 @@ def table() -> str:
     return markdown(["Errors of", *COLUMNS.values()], rows)
 
 
-def main() -> None:
-    folder, chosen = chosen_runs(RUNS, __doc__)
-    for name, run in chosen.items():
-        Store("error_kinds").once(name, {}, measure, *run, folder)
-    print(table())
-
-
 if __name__ == "__main__":
-    main()
+    run_chosen("error_kinds", RUNS, measure, __doc__)
+    print(table())

@@ -1,6 +1,7 @@
 """Bootstrap intervals over sentences. One sentence may have several recordings, which are drawn together."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -21,10 +22,12 @@ def share(rows: Sequence[Row], hits: Sequence[float], out_of: Sequence[float] | 
     return [top.sum() / bottom.sum(), *interval(np.array([each @ top / (each @ bottom) for each in weights(rows)]))]
 
 
-def resampled(rows: Sequence[Row], predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
-    """For accuracy and slot F1: the value, and then its value on each sample."""
+def resampled(
+    rows: Sequence[Row], predictions: Sequence[Prediction], samples: int | None = None
+) -> dict[str, np.ndarray]:
+    """For accuracy and slot F1: the value, and then its value on each sample, or on the first `samples`."""
     tally = Tally.of(rows, predictions)
-    found = [tally.metrics(), *map(tally.metrics, weights(rows))]
+    found = [tally.metrics(), *map(tally.metrics, islice(weights(rows), samples))]
     return {name: np.array([each[name] for each in found]) for name in ("accuracy", "slot_f1") if name in found[0]}
 
 

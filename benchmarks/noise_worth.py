@@ -9,17 +9,16 @@ from itertools import product
 from pathlib import Path
 
 from benchmarks import sound
-from benchmarks.corpora import dstc2, german, read, trained
+from benchmarks.corpora import checkpoint_for, dstc2, german, read, real_transcripts
 from benchmarks.pairs import Scores, commands, labels_and_slots
 from benchmarks.row_sets import RowSet, by_intent
-from benchmarks.splits import chosen_runs
-from benchmarks.store import WORK, Result, Store, markdown
+from benchmarks.splits import run_chosen
+from benchmarks.store import WORK, Result, markdown
 from embrace_bert import Source, load
 from embrace_bert.metrics.commands import commands_of
 from embrace_bert.workflows.fit_noise import fit_noise
 from embrace_core.rows import Row
 
-LOGGED_TURNS = 2000
 METHODS = {
     "none": "`--noise none`",
     "swap-values": "Only other values",
@@ -67,21 +66,13 @@ def _tests(corpus: str, folder: Path) -> dict[str, list[Row]]:
     return {"best guess": _best_guesses(dstc2(folder, "dev")), "n-best": dstc2(folder, "dev")}
 
 
-def _logs(corpus: str, folder: Path) -> list[Row]:
-    if corpus == "dstc2":
-        return dstc2(folder, "train")[:LOGGED_TURNS]
-    if corpus == "german":
-        return german(folder, "dev-whisper-base")
-    return read(folder / "real-speech" / "slurp" / "dev.jsonl.gz")
-
-
 def _checkpoint(corpus: str, method: str, seed: int, folder: Path) -> Path:
     if method == "fitted":
-        fit_noise(Source(_logs(corpus, folder)), channel := WORK / f"{corpus}-channel.json")
-        return trained(corpus, folder, method, seed, noise=str(channel))
+        fit_noise(Source(real_transcripts(corpus, folder)), channel := WORK / f"{corpus}-channel.json")
+        return checkpoint_for(corpus, folder, method, seed, noise=str(channel))
     if method in ("none", "swap-values"):
-        return trained(corpus, folder, method, seed, noise=method)
-    return trained(corpus if method == "default" else f"{corpus}-{method}", folder, seed=seed)
+        return checkpoint_for(corpus, folder, method, seed, noise=method)
+    return checkpoint_for(corpus if method == "default" else f"{corpus}-{method}", folder, seed=seed)
 
 
 def measure(corpus: str, method: str, seed: int, folder: Path) -> Result:
@@ -115,12 +106,6 @@ def table() -> str:
     return markdown(["Test", "Trained with", "Seeds", "Commands right", "Gain", "Wrong", "Intents", "Slot F1"], rows)
 
 
-def main() -> None:
-    folder, chosen = chosen_runs(RUNS, __doc__)
-    for name, run in chosen.items():
-        Store("noise_worth").once(name, {}, measure, *run, folder)
-    print(table())
-
-
 if __name__ == "__main__":
-    main()
+    run_chosen("noise_worth", RUNS, measure, __doc__)
+    print(table())

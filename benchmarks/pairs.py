@@ -11,28 +11,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import t as student
 
-from benchmarks.intervals import weights
+from benchmarks.intervals import resampled, weights
 from benchmarks.store import MISSING, Result, Store
 from embrace_bert.metrics.commands import outcome
-from embrace_bert.metrics.scoring import Tally
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.rows import Row
 
 SAMPLES = 100
 
 
-def _samples(rows: Sequence[Row]) -> list[np.ndarray]:
-    """A weight for each row: first as they are, and then as each sample draws them."""
-    return [np.ones(len(rows)), *islice(weights(rows), SAMPLES)]
-
-
 def share_of(rows: Sequence[Row], hits: Sequence[bool]) -> list[float]:
-    return [float(np.average(hits, weights=each)) for each in _samples(rows)]
+    """Of the rows as they are, and then as each sample draws them."""
+    return [float(np.average(hits, weights=each)) for each in (None, *islice(weights(rows), SAMPLES))]
 
 
 def labels_and_slots(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Result:
-    found = list(map(Tally.of(rows, predictions).metrics, _samples(rows)))
-    return {name: [each[name] for each in found] for name in ("accuracy", "slot_f1") if name in found[0]}
+    return {name: values.tolist() for name, values in resampled(rows, predictions, SAMPLES).items()}
 
 
 def commands(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Result:

@@ -14,8 +14,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks import barts
 from benchmarks.bilstm_tagger import HIDDEN, BiLstmTagger, read_vectors
-from benchmarks.pssat_worth import tuned_bart
 from benchmarks.store import WORK, Store, commit, scores
 from dataset_scripts.formats import write_rows
 from embrace_bert import Source, augment, load, train
@@ -107,7 +107,7 @@ def generated(corpus: str, scale: str, pretrained: bool) -> list[Row]:
     """One candidate for each strategy and row, before the filter."""
     size, path = SCALES[scale], WORK / f"pssat-{commit()}-{scale}-{corpus}-{'tuned' if pretrained else 'plain'}.jsonl"
     if not path.exists():
-        checkpoint = tuned_bart(size.bart_steps, size.bart_rate) if pretrained else DEFAULT_CHECKPOINT
+        checkpoint = barts.on_tweets(size.bart_steps, size.bart_rate) if pretrained else DEFAULT_CHECKPOINT
         write_rows(augment(originals(corpus, scale), "pssat", checkpoint=checkpoint, copies=2, filter=False), path)
     return list(Source(path))
 

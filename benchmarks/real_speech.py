@@ -1,19 +1,18 @@
-"""Default settings on real people's speech and on few examples, beside the linear SVM and `--noise none`.
+"""Default settings on real people's speech and on few examples, beside the linear SVM.
 
-    python -m benchmarks.real_speech FOLDER [PATTERN ...] [--split dev]
+    python -m benchmarks.real_speech FOLDER [PATTERN ...]
 
 `docs/benchmark-data.md` says what FOLDER holds. Patterns such as "slurp/*" pick runs.
 """
 
-import argparse
 import json
 from collections.abc import Callable, Sequence
-from fnmatch import fnmatch
 from pathlib import Path
 
-from benchmarks.corpora import checkpoint_for, german, read, trained, training_rows
+from benchmarks.corpora import checkpoint_for, german, read, training_rows
 from benchmarks.intervals import resampled, share, summary
-from benchmarks.store import Result, Store
+from benchmarks.splits import run_chosen
+from benchmarks.store import Result
 from embrace_bert import load
 from embrace_bert.evaluation.linear import LinearBaseline
 from embrace_bert.inference.predictor import Predictor
@@ -21,7 +20,7 @@ from embrace_bert.metrics.commands import outcome
 from embrace_core.rows import Row, Span
 
 GERMAN = ("clean", "whisper-base", "whisper-small", "xls-r-300m")
-METHODS = {"default": {}, "svm": None, "none": {"noise": "none"}}
+METHODS = ("default", "svm")
 
 
 def intents_and_slots(model: Predictor, rows: Sequence[Row]) -> Result:
@@ -32,8 +31,8 @@ def _values(slots: Sequence[Span]) -> set[tuple[str, object]]:
     return {(slot["name"], slot.get("resolved")) for slot in slots}
 
 
-def barista(model: Predictor, folder: Path, split: str) -> Result:
-    rows, found = read(folder / "real-speech" / "barista" / f"{split}.jsonl"), {}
+def barista(model: Predictor, folder: Path) -> Result:
+    rows, found = read(folder / "real-speech" / "barista" / "test.jsonl"), {}
     for name, heard in (("best guess", [{"text": row["text"]} for row in rows]), ("n-best", rows)):
         pairs = list(zip(rows, model.predict(heard), strict=True))
         acted_on = [[slot for command in answer["commands"] for slot in command["slots"]] for _, answer in pairs]
@@ -48,9 +47,9 @@ def barista(model: Predictor, folder: Path, split: str) -> Result:
     return found
 
 
-def slurp(model: Predictor, folder: Path, split: str) -> Result:
+def slurp(model: Predictor, folder: Path) -> Result:
     folder = folder / "real-speech" / "slurp"
-    rows = read(folder / f"{split}.jsonl.gz")
+    rows = read(folder / "test.jsonl.gz")
     found = {"transcripts": intents_and_slots(model, rows)}
     found["clean"] = intents_and_slots(model, read(folder / "dev-clean.jsonl.gz"))
     if not isinstance(model, LinearBaseline):
@@ -63,13 +62,13 @@ def slurp(model: Predictor, folder: Path, split: str) -> Result:
     return found
 
 
-def in_german(model: Predictor, folder: Path, split: str) -> Result:
-    return {name: intents_and_slots(model, german(folder, f"{split}-{name}".removesuffix("-clean"))) for name in GERMAN}
+def in_german(model: Predictor, folder: Path) -> Result:
+    return {name: intents_and_slots(model, german(folder, f"test-{name}".removesuffix("-clean"))) for name in GERMAN}
 
 
-def few_shot(corpus: str) -> Callable[[Predictor, Path, str], Result]:
-    def score(model: Predictor, folder: Path, split: str) -> Result:
-        return {"typed": intents_and_slots(model, read(folder / "few-shot" / corpus / f"{split}.jsonl.gz"))}
+def few_shot(corpus: str) -> Callable[[Predictor, Path], Result]:
+    def score(model: Predictor, folder: Path) -> Result:
+        return {"typed": intents_and_slots(model, read(folder / "few-shot" / corpus / "test.jsonl.gz"))}
 
     return score
 
@@ -80,31 +79,18 @@ RUNS = {
     "slurp": (slurp, METHODS),
     "german": (in_german, METHODS),
     "clinc150": (few_shot("clinc150"), METHODS),
-    "banking77": (few_shot("banking77"), ["default", "svm"]),
+    "banking77": (few_shot("banking77"), METHODS),
 }
 
 
-def measure(corpus: str, method: str, folder: Path, split: str) -> Result:
-    if (settings := METHODS[method]) is None:
-        model = LinearBaseline(training_rows(corpus, folder))
+def measure(corpus: str, method: str, seed: int, folder: Path) -> Result:
+    if method == "svm":
+        model: Predictor = LinearBaseline(training_rows(corpus, folder))
     else:
-        model = load(trained(corpus, folder, method, **settings) if settings else checkpoint_for(corpus, folder))
-    return {"tests": RUNS[corpus][0](model, folder, split)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("patterns", nargs="*", default=["*"])
-    parser.add_argument("--split", choices=("dev", "test"), default="test")
-    given = parser.parse_args()
-    store = Store("real_speech" if given.split == "test" else "real_speech-dev")
-    for pattern in given.patterns:
-        for corpus, (_, methods) in RUNS.items():
-            for method in methods:
-                if fnmatch(run := f"{corpus}/{method}/0", pattern):
-                    store.once(run, METHODS[method] or {}, measure, corpus, method, given.folder, given.split)
+        model = load(checkpoint_for(corpus, folder, seed=seed))
+    return {"tests": RUNS[corpus][0](model, folder)}
 
 
 if __name__ == "__main__":
-    main()
+    runs = [(corpus, method, 0) for corpus, (_, methods) in RUNS.items() for method in methods]
+    run_chosen("real_speech", runs, measure, __doc__)

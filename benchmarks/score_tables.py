@@ -93,20 +93,3 @@ def raddle() -> str:
         for test, best in zip(RADDLE, published.PSSAT_TABLE_5["pssat"], strict=True)
     ]
     return markdown(["RADDLE slot F1", "embrace-bert", "PSSAT on BERT-large"], rows)
-
-
-def pssat_worth() -> str:
-    rows = []
-    for run in Store("pssat_worth").matching("*"):
-        for name, found in run["tests"].items():
-            test, metric = name.split("/")
-            gain, low, high = (100 * value for value in found["gain"])
-            rows.append(
-                [
-                    f"{run['run'].upper()}, {test}, {'intents' if metric == 'accuracy' else 'slot F1'}",
-                    *(f"{100 * found[noise]:.1f}" for noise in ("voice", "pssat+voice")),
-                    f"{gain:+.1f} ({low:+.1f} to {high:+.1f})",
-                    ", ".join(f"{100 * each:+.1f}" for each in found["gain_by_seed"]),
-                ]
-            )
-    return markdown(["Test set", "`voice`", "`pssat+voice`", "Gain", "For each seed"], rows)

@@ -26,6 +26,7 @@ from embrace_bert import load
 from embrace_bert.hearing.converting import converted
 from embrace_bert.hearing.prompts import Prompt
 from embrace_bert.hearing.sound import samples_of
+from embrace_bert.inference.predictor import Predictor
 from embrace_bert.metrics.commands import outcome
 from embrace_core.rows import Row
 from perturbation_aug.speech.engines import piper
@@ -43,10 +44,15 @@ def _orders(folder: Path, split: str) -> list[tuple[Row, Path]]:
     ]
 
 
-def orders(recogniser: str, is_prompted: bool, folder: Path, split: str) -> Result:
-    model, outcomes, accepted = load(checkpoint_for("barista", folder), recogniser=recogniser), Counter(), 0
+def _barista(recogniser: str, is_prompted: bool, folder: Path) -> Predictor:
+    model = load(checkpoint_for("barista", folder), recogniser=recogniser)
     if not is_prompted:
         model.prompt = lambda row, count: Prompt()
+    return model
+
+
+def orders(recogniser: str, is_prompted: bool, folder: Path, split: str) -> Result:
+    model, outcomes, accepted = _barista(recogniser, is_prompted, folder), Counter(), 0
     for row, path in _orders(folder, split):
         answer = model.predict(path)
         found = {(slot["name"], slot.get("resolved")) for each in answer["commands"] for slot in each["slots"]}
@@ -59,8 +65,7 @@ def unprompted(recogniser: str, folder: Path, split: str) -> list[Row]:
     """The orders as a recogniser that knows no word of them writes its best guess. They are kept in `runs/`."""
     path = WORK / f"barista-{Path(recogniser).name}-{split}.jsonl"
     if not path.exists():
-        model = load(checkpoint_for("barista", folder), recogniser=recogniser)
-        model.prompt = lambda row, count: Prompt()
+        model = _barista(recogniser, False, folder)
         heard = [(row, model.predict(clip)["text"]) for row, clip in _orders(folder, split)]
         write_rows([{"text": text, "label": row["label"], "slots": row["slots"]} for row, text in heard], path)
     return read(path)

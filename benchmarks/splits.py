@@ -4,20 +4,29 @@ import argparse
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import TypeVar
 
 from benchmarks.store import Result, Store
 
-Run = TypeVar("Run", bound=tuple[object, ...])
+Run = tuple[object, ...]
 
 
-def chosen_runs(runs: Iterable[Run], about: str | None) -> tuple[Path, dict[str, Run]]:
-    """The folder, and the runs that the patterns pick. A run's name is its parts, with "/" between them."""
+def run_chosen(
+    store: str,
+    runs: Iterable[Run],
+    measure: Callable[..., Result],
+    about: str | None,
+    settings_of: Callable[[Run], Result] = lambda run: {},
+) -> None:
+    """Record the runs that the patterns pick. `measure` gets a run's parts and the folder, and "/" joins its name."""
     parser = argparse.ArgumentParser(description=about)
     parser.add_argument("folder", type=Path)
     parser.add_argument("patterns", nargs="*", default=["*"], help='such as "slurp/*"')
     given, named = parser.parse_args(), {"/".join(map(str, run)): run for run in runs}
-    return given.folder, {name: run for each in given.patterns for name, run in named.items() if fnmatch(name, each)}
+    for pattern in given.patterns:
+        if not (chosen := [name for name in named if fnmatch(name, pattern)]):
+            parser.error(f"no run is named {pattern}. The first is {next(iter(named))}.")
+        for name in chosen:
+            Store(store).once(name, settings_of(named[name]), measure, *named[name], given.folder)
 
 
 def run_on_a_split(

@@ -9,8 +9,7 @@ from embrace_core.bio import from_tags, to_tags
 from embrace_core.errors import UserError
 from embrace_core.rows import Json, Row
 from embrace_core.utterance import Utterance
-from perturbation_aug.pssat.intent_words import plain
-from perturbation_aug.pssat.sense import Sense
+from perturbation_aug.pssat.sense import Sense, context_of
 from perturbation_aug.transform import tag_column
 
 
@@ -34,7 +33,7 @@ def _phrases(words: list[str]) -> set[tuple[str, ...]]:
 
 
 def _context_phrases(utterance: Utterance) -> set[tuple[str, ...]]:
-    return _phrases([plain(word) if word.slot is None else "" for word in utterance.words])
+    return _phrases(context_of(utterance))
 
 
 class ConsistencyFilter:

@@ -1,7 +1,8 @@
 """The words that say a row's intent. They are never masked, or "rate this book" might become "buy this book"."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from embrace_core.languages import ENGLISH
 from embrace_core.utterance import Utterance, Word
@@ -21,12 +22,16 @@ class IntentWords:
     """Learnt from rows, each with its label or None."""
 
     def __init__(self, rows: Sequence[Labelled]) -> None:
-        labelled = [(str(label), utterance) for label, utterance in rows if label is not None]
-        self._sizes, self._deciding = Counter(label for label, _ in labelled), DecidingWords(labelled, ENGLISH).of
+        self._labelled = [(str(label), utterance) for label, utterance in rows if label is not None]
+        self._sizes = Counter(label for label, _ in self._labelled)
         self._rows: dict[str, Counter[str]] = defaultdict(Counter)
-        for label, utterance in labelled:
+        for label, utterance in self._labelled:
             for word in set(map(plain, utterance.context_words)):
                 self._rows[word][label] += 1
+
+    @cached_property
+    def _deciding(self) -> Mapping[str, Collection[str]]:
+        return DecidingWords(self._labelled, ENGLISH).of
 
     def points_to(self, label: object, word: str) -> bool:
         """Most rows with the word have that intent, and not only because most rows do."""

@@ -13,7 +13,7 @@ RAREST_WORD = -13.0  # a log probability
 _STRAY_MARKS = re.compile(r"\s[,.?!]|[,.?!]\s*[,.?!]")
 
 
-def _context(utterance: Utterance) -> list[str]:
+def context_of(utterance: Utterance) -> list[str]:
     """Its words, with an empty one for each word of a slot."""
     return [plain(word) if word.slot is None else "" for word in utterance.words]
 
@@ -35,8 +35,8 @@ class Sense:
 
     def __init__(self, originals: Sequence[Labelled]) -> None:
         self._intent_words = IntentWords(originals)
-        self._words = {word for _, utterance in originals for word in _context(utterance)}
-        self._pairs = {pair for _, utterance in originals for pair in pairwise(_context(utterance))}
+        self._words = {word for _, utterance in originals for word in context_of(utterance)}
+        self._pairs = {pair for _, utterance in originals for pair in pairwise(context_of(utterance))}
         after: dict[str, Counter[str]] = defaultdict(Counter)
         for _, utterance in originals:
             for word, name in _cues(utterance):
@@ -44,7 +44,7 @@ class Sense:
         self._slots = {word: slots for word, slots in after.items() if _points_to_one(slots)}
 
     def _says(self, label: object, utterance: Utterance) -> bool:
-        return any(self._intent_words.points_to(label, word) for word in _context(utterance))
+        return any(self._intent_words.points_to(label, word) for word in context_of(utterance))
 
     def loses_the_request(self, label: object, original: Utterance | None, new: Utterance) -> bool:
         """No word is left that points to its intent, or a slot now follows a word that points to another slot."""
@@ -56,7 +56,7 @@ class Sense:
         """It has stray marks, a doubled or very rare word, or two words that never go together."""
         if len(_STRAY_MARKS.findall(new.text)) > len(_STRAY_MARKS.findall(original.text if original else "")):
             return True
-        words = _context(new)
+        words = context_of(new)
         if any(ENGLISH.log_probability(word) < RAREST_WORD for word in set(words) - self._words if word.isalpha()):
             return True
         fresh = (pair for pair in pairwise(words) if all(map(str.isalpha, pair)) and pair not in self._pairs)

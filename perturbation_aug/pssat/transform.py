@@ -84,7 +84,8 @@ class Pssat(Transform):
         made: list[list[tuple[Utterance, str]]] = [[] for _ in utterances]
         seen = {_essence(utterance.text) for utterance in utterances}
         batch = list(zip(labels, utterances, strict=True))
-        intent_words = IntentWords([*self._pool, *(each for each in batch if each not in self._pool)])
+        pooled = {utterance.text for _, utterance in self._pool}
+        intent_words = IntentWords([*self._pool, *(each for each in batch if each[1].text not in pooled)])
         free = [_free(each, intent_words.positions_in(label, each)) for label, each in batch]
         for copy in range(self.copies):
             rngs = [generator(self.seed, source, copy) for source in sources]
