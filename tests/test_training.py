@@ -135,6 +135,16 @@ def test_the_classifier_is_right_before_the_first_step(encoder, tmp_path):
     )
 
 
+@pytest.mark.parametrize(("parts", "share"), [(("text", "label"), 0.25), (("text", "label", "slots"), 1)])
+def test_few_examples_with_no_slots_keep_a_quarter_of_their_attention(parts, share, encoder, tmp_path):
+    job = TrainingJob([{name: row[name] for name in parts} for row in ROWS[::12]], tmp_path / "model", encoder=encoder)
+    trainer = Trainer(**job.trainer_inputs(TrainingArguments(**job.arguments(max_steps=8))))
+    job.run(trainer)
+    learnt = trainer.model.embracement.weights.query.weight
+    assert learnt.abs().max() > 0
+    assert torch.equal(AutoModel.from_pretrained(tmp_path / "model").embracement.weights.query.weight, share * learnt)
+
+
 def test_our_svm_agrees_with_liblinear(monkeypatch):
     from sklearn.svm import LinearSVC
 

@@ -94,17 +94,20 @@ def find_scales(
 
 
 class Heads(NamedTuple):
-    """What is fitted on a fine-tuned encoder, where the model has it."""
+    """What is fitted on a fine-tuned encoder, where the model has it. `attention` scales the embracement's scores."""
 
     classifier: Weights | None = None
     ngrams: FittedNgrams | None = None
     prototypes: Tensor | None = None
     mean: Weights | None = None
+    attention: float = 1.0
 
 
 def assemble(model: EncoderWithHead, heads: Heads, scales: Scales) -> EncoderWithHead:
     """A new model with these heads and its logits scaled. It shares its encoder with the given one."""
     finished, ngrams = deepcopy(model, {id(model.encoder): model.encoder}), heads.ngrams
+    if heads.attention != 1:
+        finished.embracement.weights.query.weight.data *= heads.attention
     if heads.classifier is not None:
         finished.classifier.load_state_dict(heads.classifier)
     if heads.mean is not None:

@@ -40,6 +40,8 @@ from embrace_core.rows import Record, Row
 NGRAM_ROWS, LEAST_NGRAM_COPIES, MOST_NGRAM_COPIES, MOST_NGRAM_ROWS = 4000, 4, 40, 70_000
 FEW_LABELS, MORE_FOR_FEW_LABELS = 16, 2  # there the n-grams count for more, and are quick to fit
 LEAST_CLASSIFIER_ROWS = 600  # noisy copies make up the number
+# From a few examples, the embracement learns to lean on too few words. Tuned on the CLINC150 and BANKING77 dev rows.
+ATTENTION_WITH_FEW_EXAMPLES = 0.25
 VALIDATION_COPIES, MOST_VALIDATION_ROWS = 8, 500
 WRAPPED_SHARE_TO_STOP = 0.25  # with more wrappings, the held-out rows say too little of what is left to learn
 LAST_RUN_SHARE = 0.25  # of the steps, for learning the held-out rows of small data
@@ -123,6 +125,9 @@ class Steps:
     def _heads(self, model: EncoderWithHead, rows: Sequence[Row], examples: list[Example]) -> Heads:
         """For small data, the soft classifier that fine-tuning used gives way to a sharp one."""
         heads, refits = Heads(), self._fits_heads(model) and self._is_small
+        if refits and not self.plan.has_slots:
+            heads = Heads(attention=ATTENTION_WITH_FEW_EXAMPLES)
+            model = assemble(model, heads, Scales())
         if refits or model.config.judges_scope:
             clean = list(rows) if refits else warm_start.some_of_each_label(rows)
             count = max(LEAST_CLASSIFIER_ROWS - len(clean), 0) if refits else 0
