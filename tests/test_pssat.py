@@ -1,4 +1,6 @@
 import pickle
+import re
+from pathlib import Path
 from random import Random
 
 import datasets
@@ -83,8 +85,6 @@ def test_a_common_intent_does_not_make_all_its_words_telling(others):
 
 
 def test_the_loop_samples_from_what_the_stock_model_predicts(bart, monkeypatch):
-    from pathlib import Path
-
     model, seen = infilling.Infiller(Path(bart)), []
     sample = model._sample
     monkeypatch.setattr(
@@ -103,6 +103,15 @@ def test_the_loop_samples_from_what_the_stock_model_predicts(bart, monkeypatch):
         decoder_input_ids=torch.tensor([prefix]),
     )
     torch.testing.assert_close(seen[0], stock.last_hidden_state[0, -1], atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("parts", "favourite"), [(["Call", "the office"], " the"), (["Call", ". Now"], ".")])
+def test_the_kept_text_is_not_written_into_the_gap_before_it(parts, favourite, bart):
+    model = infilling.Infiller(Path(bart))
+    model._bias[model._texts.index(favourite)] += 15
+    infills = model.fill([infilling.Request(parts, [4], Random(seed)) for seed in range(20)])
+    assert all(infill and re.findall(r"\w+|\S", infill)[0] != favourite.strip() for (infill,) in infills)
+    assert favourite != "." or not any("." in infill for (infill,) in infills)
 
 
 def test_the_transform_is_seeded_cached_and_streams(bart, tmp_path):

@@ -25,6 +25,7 @@ _ENCODER_BATCH = 16
 _MOST_PIECES = 4
 # Letters alone: this keeps out handles, hashtags, links, and numbers that would be untagged slot values.
 _PLAIN = re.compile(r" ?[^\W\d_]+|'[a-z]+| ?[,.?!]")
+_FIRST_WORD = re.compile(r"'?[^\W\d_]+|\S")
 
 
 class Request(NamedTuple):
@@ -45,12 +46,20 @@ class _Writer:
         self.words = self.pieces = 0
         self.done = False
 
-    def take(self, token: int, starts_word: bool, ends_text: bool) -> None:
-        """Add a sampled token to the gap, or close the gap where the token belongs to what follows."""
+    def goes_on_with(self, token: int, text: str) -> bool:
+        """Whether the token begins the kept text after the gap, in any case and spacing."""
+        if [token] == self.kept[len(self.infills)][:1]:
+            return True
+        is_inside_a_word = bool(self.infills[-1]) and text.isalpha()
+        first_word = _FIRST_WORD.search(self.request.parts[len(self.infills)].lower())
+        return first_word is not None and first_word[0] == text.strip().lower() and not is_inside_a_word
+
+    def take(self, token: int, starts_word: bool, ends_gap: bool) -> None:
+        """Add a sampled token to the gap, or close the gap."""
         gap = len(self.infills) - 1
         following = self.kept[gap + 1]
         full = self.words >= self.request.limits[gap] if starts_word else self.pieces >= _MOST_PIECES
-        if self.infills[-1] and (full or ends_text or [token] == following[:1]):
+        if self.infills[-1] and (full or ends_gap):
             self.done = gap + 1 == len(self.request.limits)
             if not self.done:
                 self.queue.extend(following)
@@ -93,15 +102,12 @@ class Infiller:
                 self.tokenizer.eos_token_id,
                 *(token for token, text in enumerate(texts) if _PLAIN.fullmatch(text)),
             ]
-            self._starts_word = [texts[token].startswith(" ") for token in self._tokens]
+            self._texts = [texts[token] for token in self._tokens]
             self._weight = self.model.lm_head.weight.detach()[self._tokens]
             self._bias = self.model.final_logits_bias[0, self._tokens]
         if self.device == "cpu" and torch.backends.mkldnn.is_available():
             _use_onednn(self.model)
-        first = [
-            (texts[token].strip().isalpha(), starts)
-            for token, starts in zip(self._tokens, self._starts_word, strict=True)
-        ]
+        first = [(text.strip().isalpha(), text.startswith(" ")) for text in self._texts]
         # What may come next: inside a gap anything; at its start a word, which at the text's start has no space.
         allowed = [
             [True] * len(first),
@@ -167,8 +173,11 @@ class Infiller:
         for writer, choices, probabilities in zip(
             writers, best.indices.tolist(), best.values.float().softmax(-1).tolist(), strict=True
         ):
+            ending = {at for at in choices if at == 0 or writer.goes_on_with(self._tokens[at], self._texts[at])}
+            if not writer.infills[-1]:  # or BART would go on to copy the kept text into the gap
+                probabilities = [0 if at in ending else each for at, each in zip(choices, probabilities, strict=True)]
             choice = writer.request.rng.choices(choices, probabilities)[0]
-            writer.take(self._tokens[choice], self._starts_word[choice], ends_text=choice == 0)
+            writer.take(self._tokens[choice], self._texts[choice].startswith(" "), ends_gap=choice in ending)
 
 
 @lru_cache(maxsize=2)

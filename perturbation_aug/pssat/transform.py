@@ -76,7 +76,7 @@ class Pssat(Transform):
         self._folder = bart_folder(checkpoint or DEFAULT_CHECKPOINT)
         self._strategies, self._hash = tuple(strategies), _content_hash(self._folder)
         self._pool = [(row.get("label"), self._read(row)) for row in islice(pool, POOL_SIZE)]
-        self._version = 2  # raise it when the output changes, so that cached datasets are made again
+        self._version = 3  # raise it when the output changes, so that cached datasets are made again
 
     def _vary(
         self, utterances: list[Utterance], sources: list[Id], labels: list[Json]
