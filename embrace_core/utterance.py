@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import compress
 from typing import NamedTuple
 
 from embrace_core.rows import Row, Span, spans_of
@@ -106,21 +107,28 @@ class Utterance:
     @cached_property
     def words(self) -> tuple[Word, ...]:
         stretches: list[tuple[int, int, int | None]] = []
-        at = 0
-        for number, slot in enumerate(self.slots):
-            stretches += [(at, slot.start, None), (slot.start, slot.end, number)]
-            at = slot.end
-        stretches.append((at, len(self.text), None))
+        whole, at = self.text, 0
+        for number, (_, start, end) in enumerate(self.slots):
+            stretches += [(at, start, None), (start, end, number)]
+            at = end
+        stretches.append((at, len(whole), None))
         words: list[Word] = []
         for start, end, owner in stretches:
-            for text in self.text[start:end].split():
-                start = self.text.index(text, start) + len(text)
-                words.append(_new_word((len(words), start - len(text), start, text, owner)))
+            for text in whole[start:end].split():
+                first = whole.index(text, start)
+                start = first + len(text)
+                words.append(_new_word((len(words), first, start, text, owner)))
         return tuple(words)
 
     @property
     def context_words(self) -> list[Word]:
         return [word for word in self.words if word.slot is None]
+
+    @property
+    def context_text(self) -> str:
+        """The words outside slots, with one space between them. It takes a fraction of the time of `words`."""
+        ends, starts = [0, *(slot.end for slot in self.slots)], [*(slot.start for slot in self.slots), None]
+        return " ".join(" ".join([self.text[end:start] for end, start in zip(ends, starts, strict=True)]).split())
 
     def value(self, slot: Slot) -> str:
         return self.text[slot.start : slot.end]
@@ -140,15 +148,15 @@ class Utterance:
 
     def apply(self, edits: Iterable[Edit]) -> "Utterance":
         """Make all edits at once; each refers to this utterance's words. Of two edits to a word, the later wins."""
+        if not (edits := list(edits)):
+            return self
         texts = [word.text for word in self.words]
         inserts: dict[int, list[str]] = {}
         marks: dict[int, str] = {}
-        edited = False
         for edit in edits:
-            edited = True
             if isinstance(edit, Replace):
                 first, last = edit.word.position, (edit.through or edit.word).position
-                if last > first and any(word.slot != edit.word.slot for word in self.words[first : last + 1]):
+                if last > first and len({word.slot for word in self.words[first : last + 1]}) > 1:
                     raise ValueError("a replacement cannot cross the border of a slot")
                 texts[first : last + 1] = [edit.text.strip()] + [""] * (last - first)
             elif isinstance(edit, Delete):
@@ -157,12 +165,10 @@ class Utterance:
                 marks[edit.after.position] = edit.mark
             elif edit.text.strip():
                 inserts.setdefault(edit.before.position if edit.before else len(texts), []).append(edit.text.strip())
-        if not edited:
-            return self
         if self.slots and not all(texts):
-            alive = {word.slot for word in self.words if texts[word.position]}
-            for word in self.words:
-                if word.slot is not None and word.slot not in alive:
+            alive = {None, *(word.slot for word in compress(self.words, texts))}
+            for word in self.words if len(alive) <= len(self.slots) else ():
+                if word.slot not in alive:
                     texts[word.position] = word.text
                     alive.add(word.slot)
         return self._join(texts, inserts, marks)

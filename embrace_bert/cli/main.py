@@ -1,6 +1,8 @@
 """The entry point: run one command, and turn each accident into one message."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import re
@@ -8,7 +10,6 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import READING
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.quiet import only_our_messages, printable, share_the_processor
@@ -26,6 +27,8 @@ def _with_source(command: str, given: Record) -> Record:
     if command == "predict" and not options.get("texts") and not options.get("audio"):
         options.setdefault("data", "-")
     if "data" in options:
+        from dataset_scripts.sources import Source  # the readers take as long to import as a model does to open
+
         split = "test" if command in ("predict", "evaluate", "export") else "train"
         options["data"] = Source.of(Source(options["data"], **reading), split)
     return options
@@ -68,6 +71,7 @@ def _message(error: Exception) -> str | None:
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written outputs are removed too
+        atexit.register(gc.freeze)  # a last collection would only keep the caller waiting
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

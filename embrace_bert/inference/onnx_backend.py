@@ -20,14 +20,17 @@ if TYPE_CHECKING:
 
 EXPORT_VERSION = 3
 TOKENS_PER_BATCH = 256
+FEW_TOKENS = 24  # starting threads for these would take longer than it saves
 
 
-def open_session(path: Path) -> "InferenceSession":
+def open_session(path: Path, int8: bool = False) -> "InferenceSession":
     turn_off_telemetry()
     runtime = import_extra("onnxruntime", "onnx")
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1  # an utterance is too small to share out; batches run side by side instead
     options.log_severity_level = 4
+    if int8:  # rewriting the graph would double the time to open it, and hardly finds a step to save
+        options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
     slower = ["SkipLayerNormFusion"]  # on a CPU, the fused step takes longer than its two parts
     return runtime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"], disabled_optimizers=slower)
 
@@ -37,7 +40,7 @@ class OnnxBackend:
 
     def __init__(self, folder: Path, config: StoredConfig) -> None:
         check_version(f"the export {folder}", config["export_version"], EXPORT_VERSION)
-        self._session = open_session(folder / "model.onnx")
+        self._session = open_session(folder / "model.onnx", bool(config.get("int8")))
         self._names = [output.name for output in self._session.get_outputs()]
         self._threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
@@ -50,7 +53,7 @@ class OnnxBackend:
             size = max(TOKENS_PER_BATCH // length, 1)
             batches += [places[start : start + size] for start in range(0, len(places), size)]
         inputs = [np.array([sequences[at] for at in batch], np.int64) for batch in batches]
-        if len(batches) < 2:
+        if self._threads == 1 or sum(map(len, sequences)) <= FEW_TOKENS or len(batches) < 2:
             outputs = list(map(self._run, inputs))
         else:
             with ThreadPoolExecutor(self._threads) as pool:

@@ -82,8 +82,8 @@ class Language:
 
     def say(self, written: str, rng: Random | None = None) -> str:
         """Give the words that are said for written ones. `rng` picks among readings; without it, the plainest."""
-        if written.isalpha():
-            return written.lower()
+        if written.replace(" ", "").isalpha():
+            return " ".join(written.lower().split())
         chosen = (rng.choice(ways) if rng and ways[1:] else ways[0] for ways in self._pieces(written))
         return without_punctuation(" ".join(chosen))
 

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from text_to_num import Token, find_numbers
-from unicode_rbnf import FormatPurpose, RbnfEngine
+
+if TYPE_CHECKING:
+    from unicode_rbnf import FormatResult, RbnfEngine
 
 LONGEST = 22  # words in one number
 MOST_ORDINAL = 120
@@ -32,17 +35,24 @@ class NumberWords:
         self.value = lru_cache(maxsize=50_000)(self._value)
 
     @cached_property
-    def _engine(self) -> RbnfEngine:
+    def _engine(self) -> "RbnfEngine":
+        from unicode_rbnf import RbnfEngine  # slow to import, and many commands spell no number
+
         return RbnfEngine.for_language(str(self._code))
+
+    def _spelt(self, number: int, purpose: str) -> "FormatResult":
+        from unicode_rbnf import FormatPurpose
+
+        return self._engine.format_number(number, FormatPurpose[purpose])
 
     def _cardinal(self, number: int) -> str:
         return _plain(self._engine.format_number(number).text)
 
     def ordinal(self, number: int) -> str:
-        return _plain(self._engine.format_number(number, FormatPurpose.ORDINAL).text)
+        return _plain(self._spelt(number, "ORDINAL").text)
 
     def year(self, number: int) -> str:
-        return _plain(self._engine.format_number(number, FormatPurpose.YEAR).text)
+        return _plain(self._spelt(number, "YEAR").text)
 
     def digits(self, digits: str) -> str:
         return " ".join(self.cardinal(int(digit)) for digit in digits if digit.isdigit())
@@ -53,7 +63,7 @@ class NumberWords:
         return {
             _plain(spelt): number
             for number in range(MOST_ORDINAL if self._code else 0, 0, -1)
-            for spelt in self._engine.format_number(number, FormatPurpose.ORDINAL).text_by_ruleset.values()
+            for spelt in self._spelt(number, "ORDINAL").text_by_ruleset.values()
         }
 
     def _value(self, words: str) -> int | None:

@@ -16,4 +16,6 @@ def without_punctuation(text: str) -> str:
             char if unicodedata.category(char)[0] in "LMN" or (char == "'" and text[at + 1 : at + 2].isalpha()) else " "
             for at, char in enumerate(text)
         )
+    if "'" not in kept:
+        return " ".join(kept.split())
     return " ".join(word.lstrip("'") if len(word) > 3 else word for word in kept.split())

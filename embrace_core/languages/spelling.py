@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 from random import Random
 
 from rapidfuzz.distance import Levenshtein
@@ -27,6 +28,11 @@ class Spelling:
             for letters, other in plain:
                 distance = Levenshtein.distance(features(sound), features(other))
                 self._near[sound] += [letters] * {0: 2, 1: 1}.get(distance, 0) * (3 if len(letters) == 1 else 1)
+        self._others = lru_cache(maxsize=1000)(self._other_letters)
+
+    def _other_letters(self, rule: int, letters: str) -> list[str]:
+        """Rules count from 1, as the pattern's groups do."""
+        return [other for other in self._near[self._phones[rule - 1]] if other != letters]
 
     def _without_foreign_accents(self, word: str) -> str:
         return "".join(char if char in self._letters else unicodedata.normalize("NFKD", char)[0] for char in word)
@@ -38,13 +44,8 @@ class Spelling:
 
     def respell(self, word: str, rng: Random) -> str:
         """Write one of the word's sounds with other letters, which stand for the same sound or a near one."""
-        options = [
-            (match, others)
-            for match in self._pattern.finditer(word)
-            if (
-                others := [other for other in self._near[self._phones[(match.lastindex or 1) - 1]] if other != match[0]]
-            )
-        ]
+        matches = self._pattern.finditer(word)
+        options = [(match, others) for match in matches if (others := self._others(match.lastindex or 1, match[0]))]
         if not options:
             return word
         match, others = rng.choice(options)

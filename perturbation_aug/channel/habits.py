@@ -4,7 +4,7 @@ import json
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from statistics import fmean
 
@@ -29,6 +29,7 @@ class Habits:
     final_mark: float
 
 
+@lru_cache(maxsize=50_000)
 def band(word: str, language: Language) -> int:
     return bisect(BANDS, language.log_probability(word))
 

@@ -40,7 +40,7 @@ class DecidingWords:
         self._any = {word for words in self.of.values() for word in words}
 
     def _words(self, utterance: Utterance) -> list[str]:
-        return sorted(set(self._language.say(" ".join(word.text for word in utterance.context_words)).split()))
+        return sorted(set(self._language.say(utterance.context_text).split()))
 
     def _find(self, said: list[tuple[str, list[str]]], counts: np.ndarray) -> dict[str, set[str]]:
         hanging: Counter[tuple[str, str]] = Counter()

@@ -2,11 +2,14 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import FILE, NOISE, Commands, add_language, add_pssat, new_command
 from embrace_bert.cli.printing import wrote
 from embrace_core.rows import Json
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -20,7 +23,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     return command
 
 
-def run(data: Source, output: Path, **settings: Json) -> None:
+def run(data: "Source", output: Path, **settings: Json) -> None:
     from embrace_bert.workflows.augment import augment_to_file
 
     wrote(augment_to_file(data, output, **settings), output)

@@ -2,12 +2,15 @@
 
 import json
 from argparse import ArgumentParser
+from typing import TYPE_CHECKING
 
-from dataset_scripts.inspection import Inspection
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import Commands, add_language, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_core.rows import Json
+
+if TYPE_CHECKING:
+    from dataset_scripts.inspection import Inspection
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -19,7 +22,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     return command
 
 
-def run(data: Source, as_json: bool = False, **settings: Json) -> None:
+def run(data: "Source", as_json: bool = False, **settings: Json) -> None:
     from embrace_bert.workflows.check import check
 
     found = check(data, **settings)
@@ -29,7 +32,7 @@ def run(data: Source, as_json: bool = False, **settings: Json) -> None:
         show(found)
 
 
-def show(found: Inspection) -> None:
+def show(found: "Inspection") -> None:
     say(f"{found['rows']:,} rows, {len(found['labels'])} intents, {len(found['slots'])} slots.")
     for title, counts in (("Intent", found["labels"]), ("Slot", found["slots"])):
         if counts:

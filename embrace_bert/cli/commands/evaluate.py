@@ -6,8 +6,8 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.cli.flags import DATA, MODEL, RECOGNISER, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import say, table
@@ -16,6 +16,9 @@ from embrace_bert.evaluation.results import Comparison, Report, figures
 from embrace_bert.evaluation.verdict import PHRASES, bases, percent, points
 from embrace_bert.quiet import printable
 from embrace_core.rows import Json
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -62,7 +65,7 @@ def add_to(commands: Commands) -> ArgumentParser:
 
 def run(
     model: str,
-    data: Source,
+    data: "Source",
     as_json: bool = False,
     fail_under: Sequence[str] = (),
     fail_over: Sequence[str] = (),

@@ -2,10 +2,13 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import Commands, new_command
 from embrace_bert.cli.printing import say
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -19,7 +22,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     return command
 
 
-def run(data: Source, output: Path) -> None:
+def run(data: "Source", output: Path) -> None:
     from embrace_bert.workflows.fit_noise import fit_noise
 
     channel = fit_noise(data, output)

@@ -9,18 +9,20 @@ from collections.abc import Iterable, Sequence
 from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from dataset_scripts.clips import AUDIO, SUFFIXES, read_clip
 from dataset_scripts.contexts import read_context
 from dataset_scripts.rows import Hears, ReadOptions, checked
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import DATA, MODEL, RECOGNISER, Commands, add_reading, add_values, new_command
 from embrace_bert.cli.printing import meaning
 from embrace_bert.quiet import printable
 from embrace_bert.understanding.prediction import Prediction
 from embrace_core.errors import UserError
 from embrace_core.rows import Json, Row, as_following, context_of
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -58,7 +60,7 @@ def add_to(commands: Commands) -> ArgumentParser:
 def run(
     model: str,
     texts: Sequence[str] = (),
-    data: Source | None = None,
+    data: "Source | None" = None,
     as_json: bool = False,
     explain: bool = False,
     values: str | None = None,
@@ -68,12 +70,10 @@ def run(
     recogniser: str | None = None,
     **settings: Json,
 ) -> None:
-    from embrace_bert.cli.pipes import arriving_rows
     from embrace_bert.inference.loading import load
 
     given = None if context is None else read_context(context)
     groups: Iterable[Iterable[Row]]
-    hears: Hears = "always" if recogniser else "for want of a text"
     for text in texts:
         if text.lower().endswith(SUFFIXES) and os.path.isfile(text):
             logger.warning("%s is read as a text. To have that file heard, give it with --audio.", text)
@@ -87,13 +87,8 @@ def run(
         groups = [checked(((f"text {number}", text) for number, text in enumerate(texts, 1)), ReadOptions())]
     elif texts:
         raise UserError("there are both texts and --input.\n  Give one or the other.")
-    elif data.name == "-":
-        groups = arriving_rows(cast(BufferedIOBase, sys.stdin.buffer), "standard input", data.options, hears)
-    elif Path(data.name).is_fifo() or Path(data.name).is_char_device():
-        groups = arriving_rows(Path(data.name).open("rb"), data.name, data.options, hears)  # noqa: SIM115
     else:
-        rows = iter(data.with_audio(always=bool(recogniser)))
-        groups = [chain([next(rows)], rows)]  # so that a bad file is reported before the model loads
+        groups = _groups_in(data, always_hears=bool(recogniser))
     predictor = load(model, values=values, recogniser=recogniser).adjusted(**settings)
     if explain:
         predictor = predictor.with_explanation()
@@ -106,6 +101,19 @@ def run(
             if explain and not as_json:
                 print(*(f"  {_one_line(line)}" for line in prediction["explanation"]), "", sep="\n")
         sys.stdout.flush()
+
+
+def _groups_in(data: "Source", always_hears: bool) -> Iterable[Iterable[Row]]:
+    """Rows that are answered together: those of a file, or those that a pipe has brought so far."""
+    from embrace_bert.cli.pipes import arriving_rows
+
+    hears: Hears = "always" if always_hears else "for want of a text"
+    if data.name == "-":
+        return arriving_rows(cast(BufferedIOBase, sys.stdin.buffer), "standard input", data.options, hears)
+    if Path(data.name).is_fifo() or Path(data.name).is_char_device():
+        return arriving_rows(Path(data.name).open("rb"), data.name, data.options, hears)
+    rows = iter(data.with_audio(always=always_hears))
+    return [chain([next(rows)], rows)]  # so that a bad file is reported before the model loads
 
 
 def _with_default(row: Row, context: Json) -> Row:

@@ -2,11 +2,14 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import Commands, new_command
 from embrace_bert.cli.printing import say
 from embrace_core.rows import Json
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -24,7 +27,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     return command
 
 
-def run(data: Source, output: Path, **settings: Json) -> None:
+def run(data: "Source", output: Path, **settings: Json) -> None:
     from embrace_bert.workflows.pretrain import pretrain
 
     pretrain(data, output, **settings)

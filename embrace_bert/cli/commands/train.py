@@ -4,13 +4,16 @@ import shlex
 from argparse import ArgumentParser
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Source
 from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.cli.flags import NOISE, Commands, add_language, add_pssat, add_values, new_command
 from embrace_bert.cli.printing import say, table
 from embrace_bert.evaluation.verdict import percent
 from embrace_core.rows import Json
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -72,7 +75,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     return command
 
 
-def run(data: Source, output: Path, **settings: Json) -> None:
+def run(data: "Source", output: Path, **settings: Json) -> None:
     from embrace_bert.workflows.train import train
 
     show(train(data, output, **settings), output)

@@ -4,11 +4,14 @@ import logging
 import os
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dataset_scripts.sources import Source
 from embrace_bert.cli.flags import FILE, Commands, add_language, new_command
 from embrace_bert.cli.printing import say, wrote
 from embrace_core.rows import Json
+
+if TYPE_CHECKING:
+    from dataset_scripts.sources import Source
 
 
 def add_to(commands: Commands) -> ArgumentParser:
@@ -32,7 +35,7 @@ def add_to(commands: Commands) -> ArgumentParser:
     return command
 
 
-def run(data: Source, output: Path, **settings: Json) -> None:
+def run(data: "Source", output: Path, **settings: Json) -> None:
     from embrace_bert.workflows.transcribe import transcribe
 
     own = any(":" in settings.get(engine, "") for engine in ("speaker", "recogniser"))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cached_property
 
 from embrace_core.languages.en import lexicon, speaking, wordnet
@@ -11,6 +12,11 @@ from embrace_core.languages.speaking import Speaker
 
 _AMOUNTS = ("once", "twice", "half", "quarter", "dozen", "thousandth", "millionth")
 _ANY_LANGUAGE = Language("und")
+
+
+def _in_a_row(words: Iterable[str]) -> str:
+    """The phones of those that the dictionary has. A word's letters give it as it is spelt out."""
+    return "".join(encode(ways[0]) for ways in map(lexicon.phones_of, words) if ways)
 
 
 class English(Language):
@@ -25,25 +31,20 @@ class English(Language):
     def _pronunciations(self, word: str) -> tuple[str, ...]:
         """All that the dictionary has, or else guesses."""
         plain = unicodedata.normalize("NFKD", word.replace("ß", "ss")).encode("ascii", "ignore").decode()
-        known = lexicon.dictionary()
-        listed = [encode(known[key]) for key in (plain, f"{plain}(2)", f"{plain}(3)", f"{plain}(4)") if key in known]
+        listed = list(map(encode, lexicon.phones_of(plain)))
         return tuple(dict.fromkeys(filter(None, listed or self._guesses(plain))))
 
     def is_made_up(self, word: str) -> bool:
-        return word not in lexicon.dictionary()
+        return not lexicon.phones_of(word)
 
     def _guesses(self, word: str) -> list[str]:
         """A word that the dictionary lacks is most often a name, which may be a compound, foreign or initials."""
-        known = lexicon.dictionary()
-        spelt_out = encode(" ".join(known.get(letter, "") for letter in word))
         if not re.search("[aeiouy]", word):
-            return [spelt_out]
-        halves = ((word[:at], word[at:]) for at in range(4, min(len(word) - 3, 20)))
-        compound = next(
-            (f"{known[left]} {known[right]}" for left, right in halves if left in known and right in known), ""
-        )
+            return [_in_a_row(word)]
+        cuts = ((word[:at], word[at:]) for at in range(4, min(len(word) - 3, 20)))
+        halves = next((pair for pair in cuts if all(map(lexicon.phones_of, pair))), ())
         foreign = _ANY_LANGUAGE.spelling.sounds(word)
-        return [encode(compound), self.spelling.sounds(word), foreign, spelt_out if len(word) <= 3 else ""]
+        return [_in_a_row(halves), self.spelling.sounds(word), foreign, _in_a_row(word) if len(word) <= 3 else ""]
 
     def synonyms(self, word: str) -> list[str]:
         others = wordnet.synonym_table().get(word, ())
