@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from copy import copy
 from itertools import islice
 
@@ -17,6 +18,7 @@ from embrace_bert.training.encoding import Collator, Example, encode, encode_les
 from embrace_bert.training.lessons import Lesson
 from embrace_bert.training.noise_aware import NoiseAwareLoss, noisy_copies
 from embrace_bert.training.plan import Plan
+from embrace_bert.training.token_sampling import sampling_tokens
 from embrace_core.errors import UserError
 from embrace_core.rows import Row
 
@@ -78,5 +80,8 @@ def fine_tune(plan: Plan, trainer: Trainer, description: str) -> EncoderWithHead
     arguments, config = trainer.args, trainer.model.config
     settings = (plan.recipe, arguments.max_steps, arguments.learning_rate, arguments.seed, arguments.world_size)
     job = (settings, config.id2label, config.slot_names, trainer.train_dataset)
-    running.run(trainer, hashlib.sha256(repr(job).encode()).hexdigest(), description)
+    # A GPU would wait for each draw, and bf16 kernels are built anew for each number of tokens.
+    samples = plan.recipe.is_default and arguments.device.type == "cpu" and arguments.mixed_precision == "no"
+    with sampling_tokens(trainer.model.encoder) if samples else nullcontext():
+        running.run(trainer, hashlib.sha256(repr(job).encode()).hexdigest(), description)
     return trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
