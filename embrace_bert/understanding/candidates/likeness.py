@@ -7,7 +7,8 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ class Likeness(NamedTuple):
 def log_odds_of(pairs: Sequence[Likeness]) -> list[float]:
     """A weighted sum, less a few soft penalties that each weigh all the features: a short name forgives less."""
     weights = _weights()
-    sums = np.array(pairs).reshape(-1, len(Likeness._fields)) @ weights
+    sums = np.fromiter(chain(*pairs), float).reshape(-1, len(Likeness._fields)) @ weights
     floors = [-np.inf if each.other_sound or each.is_part else LEAST_FOR_A_WHOLE_NAME for each in pairs]
     return np.maximum(sums[:, 0] - np.logaddexp(0, -sums[:, 1:]).sum(1), floors).tolist()
 
@@ -78,8 +79,11 @@ class Vocabulary(NamedTuple):
         return min(-sum(map(math.log, each)), MOST_SURPRISE)
 
 
+_features = lru_cache(maxsize=5000)(features)
+
+
 def _distance(left: str, right: str) -> tuple[float, float]:
-    left, right = features(left), features(right)
+    left, right = _features(left), _features(right)
     distance = Levenshtein.distance(left, right)
     return distance / FEATURES_PER_PHONE, distance / max(len(left), len(right), 1)
 

@@ -7,12 +7,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from embrace_bert.understanding.candidates.attributes import AttributeTable
-from embrace_bert.understanding.candidates.forms import Form, forms_of, parts_of, spellings_of, spoken_forms
+from embrace_bert.understanding.candidates.forms import (
+    Form,
+    forms_heard,
+    forms_of,
+    parts_of,
+    spellings_of,
+    spoken_forms,
+)
 from embrace_bert.understanding.candidates.likeness import Likeness, Vocabulary, likeness, log_odds_of
 from embrace_bert.understanding.candidates.search import SoundSearch
 from embrace_core.languages import Language
@@ -83,9 +89,9 @@ class NameIndex:
         distinct = dict.fromkeys(tuple(group) for group in groups.values() if len(group) > 1)
         return [[self.listed.entries[number] for number in numbers] for numbers in distinct]
 
-    def _shortlist(self, heard: list[Form]) -> list[int]:
+    def _shortlist(self, heard: list[Form]) -> Sequence[int]:
         if not self.is_long:
-            return list(range(len(self._forms)))
+            return range(len(self._forms))
         return self._search.nearest([form.phones for form in heard], SHORTLIST)
 
     def has_name(self, text: str) -> bool:
@@ -93,8 +99,7 @@ class NameIndex:
 
     def pairs(self, text: str) -> Iterator[tuple[Sequence[int], Form, Likeness]]:
         """The forms that sound nearest to the text, each with the entries that have it."""
-        language = self._language
-        heard = [form for words in spoken_forms(text, language) if words for form in forms_of(words, language)]
+        heard = list(forms_heard(text, self._language))
         wholes = [self.whole_names[form.letters] for form in heard if form.letters in self.whole_names]
         heard += [self._forms[at] for at in wholes]  # the same letters sound the same, however they are spaced
         places = list(dict.fromkeys([*wholes, *self._shortlist(heard)])) if heard else []
@@ -102,20 +107,22 @@ class NameIndex:
             return
         sounds = cdist(
             [features(form.phones) for form in heard],
-            [self._featured[at] for at in places],
+            list(map(self._featured.__getitem__, places)),
             scorer=Levenshtein.normalized_similarity,
         )
-        top, nearest = sounds.max(0), sounds.argmax(0).tolist()
-        near = np.flatnonzero(top >= max(top.max() - BEHIND_THE_NEAREST, LEAST_SIMILARITY))
+        top = sounds.max(0)
+        near = (top >= max(top.max() - BEHIND_THE_NEAREST, LEAST_SIMILARITY)).nonzero()[0].tolist()
+        similarities, nearest = top.tolist(), sounds.argmax(0).tolist()
         if wholes:  # then only the names that sound the same compete
-            near = near[[top[at] == 1 and not self._forms[places[at]].is_part for at in near]]
-        for column in near[np.argsort(-top[near], kind="stable")[:MOST_WEIGHED]].tolist():
+            near = [at for at in near if similarities[at] == 1 and not self._forms[places[at]].is_part]
+        for column in sorted(near, key=similarities.__getitem__, reverse=True)[:MOST_WEIGHED]:
             form = self._forms[places[column]]
             yield self._owners[places[column]], form, likeness(heard[nearest[column]], form, self.vocabulary)
 
     def _matches(self, text: str) -> list[Match]:
         """The best first."""
-        pairs = list(self.pairs(text))
+        if not (pairs := list(self.pairs(text))):
+            return []
         weighed = zip(pairs, log_odds_of([pair[2] for pair in pairs]), strict=True)
         found = (Match(numbers, log_odds, form, likeness) for (numbers, form, likeness), log_odds in weighed)
         return sorted(found, key=lambda match: -match.log_odds)

@@ -103,10 +103,11 @@ def _odds(
             if len(seen) >= SHORTLIST and log_odds < NEGLIGIBLE:
                 break
             numbers = index.attributes.meeting(conditions, entries) if conditions else entries
-            new = [number for number in numbers[:SHORTLIST] if number not in seen]
-            odds.update(dict.fromkeys(new, probability * math.exp(log_odds)))
-            best = dict.fromkeys(new, form) | best
-            seen.update(new)
+            for number in numbers[:SHORTLIST]:
+                if number not in seen:
+                    odds[number] = odds.get(number, 0) + probability * math.exp(log_odds)
+                    best.setdefault(number, form)
+                    seen.add(number)
     return odds, best
 
 

@@ -1,9 +1,10 @@
 """Among very many pronunciations, find the few that share the most pairs of neighbouring sounds with another."""
 
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class SoundSearch:
         found = sorted((self._places[pair] for pair in sorted(pairs) if pair in self._places), key=len)
         if not found:
             return []
-        rarest = found[: max(int(np.searchsorted(np.cumsum(list(map(len, found))), MOST_COUNTED)), 2)]
+        rarest = found[: max(bisect_left(list(accumulate(map(len, found))), MOST_COUNTED), 2)]
         places, shared = np.unique(np.concatenate(rarest), return_counts=True)
         places = places[_highest(shared, COMPARED_IN_FULL)]
         shared = np.bitwise_count(self._bits[places] & np.frombuffer(_as_bits(pairs), np.uint64)).sum(1)
