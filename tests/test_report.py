@@ -218,3 +218,15 @@ def test_control_characters_do_not_reach_the_page(tmp_path):
     evaluate(keyword, [*HEARD, {"text": "a\x1b[2J\x07", "label": "b\x00\x9b"}], noise=[], html=tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "\\x1b[2J" in page and not set(page) & set("\x00\x07\x1b\x9b")
+
+
+def test_only_the_answers_to_the_given_rows_outlast_a_noise():
+    asked = []
+
+    def counting(text):
+        asked.append(text)
+        return keyword(text)
+
+    rows = [{"text": "Weather at 5?", "label": "weather"}, {"text": "play jazz", "label": "music"}]
+    evaluate(counting, rows, noise=["spoken", "spoken"])
+    assert asked == ["Weather at 5?", "play jazz", "weather at five", "weather at five"]

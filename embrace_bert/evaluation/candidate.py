@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
@@ -41,7 +41,7 @@ def _as_heard(row: Row) -> Row:
 
 
 class Candidate:
-    """A model with a name, which is asked about each input only once."""
+    """A model with a name, whose answers are remembered."""
 
     def __init__(self, model: Model, train: Data | None = None) -> None:
         self.predictor: Predictor
@@ -95,6 +95,11 @@ class Candidate:
                 self._answers.update(zip((key for key, _ in chunk), answers, strict=True))
                 bar.update(len(chunk))
         return [self._answers[key] for key in keys]
+
+    def keep_only(self, files: Iterable[Sequence[Row]]) -> None:
+        """Forget the answers to all other rows, so that memory does not grow with each noise."""
+        texts = {row["text"] for rows in files for row in rows}
+        self._answers = {key: answer for key, answer in self._answers.items() if key[0] in texts}
 
     def at_thresholds(self, rows: Sequence[Row], thresholds: Sequence[float]) -> list[list[Prediction]]:
         """For each threshold, the predictions. The turns before a row stay as they were at the model's own."""

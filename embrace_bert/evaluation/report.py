@@ -92,9 +92,11 @@ def evaluate(
     own: dict[str, list[Row]] = {}
     for condition in conditions(files.pop("as_given"), noises, files, seed, language):
         name = _unused(condition.name, results)
-        results[name] = measure(condition, scored, other, language)
         if condition.name == "as_given" or condition.noise == "real":
             own[name] = condition.rows
+        results[name] = measure(condition, scored, other, language)
+        for each in filter(None, (scored, other)):
+            each.keep_only([condition.clean or [], *own.values()])
     verdict, metric, focus = summarise(results, other.name if other else None)
     threshold = predictor.stored_threshold if predictor.min_score is None else predictor.min_score
     at_each = _at_each_threshold(scored, own[focus], (threshold, predictor.stored_threshold))
