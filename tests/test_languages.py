@@ -12,6 +12,7 @@ from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_core.alignment import word_error_rate
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import CODES, detect_language, get_language
+from embrace_core.languages.en import lexicon
 from embrace_core.languages.words import Words
 from embrace_core.typed import read_typed
 from embrace_core.utterance import Utterance
@@ -124,3 +125,11 @@ def test_modern_noise_writes_and_spares_common_words():
 
 def test_the_word_error_rate_treats_both_sides_alike():
     assert word_error_rate([("7:45", "quarter to eight")]) == word_error_rate([("quarter to eight", "7:45")]) == 0
+
+
+@pytest.mark.parametrize(
+    ("word", "phones"),
+    [("cat", ["K AE T"]), ("read", ["R EH D", "R IY D"]), ("cat's", ["K AE T S"]), ("catt x", []), ("", []), ("é", [])],
+)
+def test_the_english_dictionary_gives_a_whole_words_pronunciations(word, phones):
+    assert lexicon.phones_of(word) == phones

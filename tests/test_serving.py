@@ -115,6 +115,11 @@ def test_light_commands_import_neither_torch_nor_transformers(exported, tmp_path
     )
 
 
+def test_one_text_is_answered_without_the_file_readers(exported, tmp_path):
+    program = f"import sys; from embrace_bert.cli.main import main; assert not main({['predict', str(exported), 'hi']})"
+    python("-c", f"{program}; assert not {{'yaml', 'dataset_scripts.formats'}} & set(sys.modules)", cwd=tmp_path)
+
+
 def test_a_pipe_gets_each_answer_as_its_line_arrives(exported):
     with (
         subprocess.Popen(

@@ -96,3 +96,8 @@ def test_a_time_has_several_readings():
         "seven forty five p m",
         "quarter to eight",
     }
+
+
+@given(utterances())
+def test_the_context_text_has_the_context_words(utterance):
+    assert utterance.context_text == " ".join(word.text for word in utterance.context_words)
