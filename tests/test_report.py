@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from embrace_bert import UserError, evaluate, load
 from embrace_bert.demo import SAMPLE
 from embrace_bert.evaluation.verdict import points
+from embrace_bert.inference.predictor import Predictor
 
 HEARD = [
     {"text": "whether today", "reference": "Weather today?", "label": "weather"},
@@ -220,13 +221,18 @@ def test_control_characters_do_not_reach_the_page(tmp_path):
     assert "\\x1b[2J" in page and not set(page) & set("\x00\x07\x1b\x9b")
 
 
-def test_only_the_answers_to_the_given_rows_outlast_a_noise():
+@pytest.mark.parametrize(("is_callable", "times"), [(True, 1), (False, 2)])
+def test_only_a_callables_answers_outlast_their_noise(is_callable, times):
     asked = []
 
     def counting(text):
         asked.append(text)
         return keyword(text)
 
+    class Model(Predictor):
+        def answer(self, rows):
+            return [{"text": row["text"], "label": counting(row["text"])} for row in rows]
+
     rows = [{"text": "Weather at 5?", "label": "weather"}, {"text": "play jazz", "label": "music"}]
-    evaluate(counting, rows, noise=["spoken", "spoken"])
-    assert asked == ["Weather at 5?", "play jazz", "weather at five", "weather at five"]
+    evaluate(counting if is_callable else Model(), rows, noise=["spoken", "spoken"])
+    assert asked == ["Weather at 5?", "play jazz", *["weather at five"] * times]

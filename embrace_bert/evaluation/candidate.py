@@ -97,7 +97,12 @@ class Candidate:
         return [self._answers[key] for key in keys]
 
     def keep_only(self, files: Iterable[Sequence[Row]]) -> None:
-        """Forget the answers to all other rows, so that memory does not grow with each noise."""
+        """Forget the answers to all other rows, so that memory does not grow with each noise.
+
+        A callable keeps its own, as each call may cost money, or give another answer.
+        """
+        if isinstance(self.predictor, CallablePredictor):
+            return
         texts = {row["text"] for rows in files for row in rows}
         self._answers = {key: answer for key, answer in self._answers.items() if key[0] in texts}
 

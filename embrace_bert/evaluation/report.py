@@ -90,13 +90,15 @@ def evaluate(
     language = predictor.language or detect_language(row["text"] for row in every[:POOL_SIZE])
     results: dict[str, Result] = {}
     own: dict[str, list[Row]] = {}
+    needed: list[list[Row]] = []
     for condition in conditions(files.pop("as_given"), noises, files, seed, language):
         name = _unused(condition.name, results)
         if condition.name == "as_given" or condition.noise == "real":
             own[name] = condition.rows
+            needed += [condition.rows, condition.clean or []]
         results[name] = measure(condition, scored, other, language)
         for each in filter(None, (scored, other)):
-            each.keep_only([condition.clean or [], *own.values()])
+            each.keep_only([*needed, condition.clean or []])
     verdict, metric, focus = summarise(results, other.name if other else None)
     threshold = predictor.stored_threshold if predictor.min_score is None else predictor.min_score
     at_each = _at_each_threshold(scored, own[focus], (threshold, predictor.stored_threshold))

@@ -18,8 +18,10 @@ ADDED_VARIANCE = 0.15  # at most, as a share of the sum of the tokens' squared g
 def drawn(gradients: Tensor) -> tuple[Tensor, Tensor]:
     """From [tokens, features], the places of some tokens and their scaled gradients."""
     sizes = gradients.norm(dim=1)
-    probabilities = (sizes * sizes.sum() / (ADDED_VARIANCE * sizes.square().sum())).clamp(max=1)
-    places = (torch.rand_like(sizes) < probabilities).nonzero().flatten()
+    always_drawn = ADDED_VARIANCE * sizes.square().sum() / sizes.sum()
+    probabilities = (sizes / always_drawn).clamp(max=1)
+    is_drawn = (torch.rand_like(sizes) < probabilities) | ~sizes.isfinite()  # a run that diverges must show it
+    places = is_drawn.nonzero().flatten()
     return places, gradients.index_select(0, places) / probabilities[places, None]
 
 
@@ -27,7 +29,8 @@ class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(context: FunctionCtx, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         context.save_for_backward(inputs, weight)
-        return nn.functional.linear(inputs, weight, bias)
+        outputs = inputs @ weight.T  # `linear` may give a view, which some encoders could then not change in place
+        return outputs if bias is None else outputs.add_(bias)
 
     @staticmethod
     def backward(context: FunctionCtx, gradient: Tensor) -> tuple[Tensor | None, Tensor, Tensor | None]:

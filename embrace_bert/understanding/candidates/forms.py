@@ -48,12 +48,6 @@ def forms_of(words: list[str], language: Language, is_part: bool = False) -> Ite
     return (Form(_letters(words), "".join(way), way, numbers, is_part) for way in islice(ways, MOST_PRONUNCIATIONS))
 
 
-@lru_cache(maxsize=1000)
-def forms_heard(text: str, language: Language) -> tuple[Form, ...]:
-    """Each list is asked about the same stretches."""
-    return tuple(form for words in spoken_forms(text, language) if words for form in forms_of(words, language))
-
-
 def parts_of(words: list[str], language: Language) -> Iterator[tuple[str, ...]]:
     """The runs of up to four words that could stand for the whole. None is cut off at a small word."""
     small = language.words["function_words"]

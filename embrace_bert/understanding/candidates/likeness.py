@@ -7,7 +7,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -79,11 +79,8 @@ class Vocabulary(NamedTuple):
         return min(-sum(map(math.log, each)), MOST_SURPRISE)
 
 
-_features = lru_cache(maxsize=5000)(features)
-
-
 def _distance(left: str, right: str) -> tuple[float, float]:
-    left, right = _features(left), _features(right)
+    left, right = features(left), features(right)
     distance = Levenshtein.distance(left, right)
     return distance / FEATURES_PER_PHONE, distance / max(len(left), len(right), 1)
 

@@ -11,14 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from embrace_bert.understanding.candidates.attributes import AttributeTable
-from embrace_bert.understanding.candidates.forms import (
-    Form,
-    forms_heard,
-    forms_of,
-    parts_of,
-    spellings_of,
-    spoken_forms,
-)
+from embrace_bert.understanding.candidates.forms import Form, forms_of, parts_of, spellings_of, spoken_forms
 from embrace_bert.understanding.candidates.likeness import Likeness, Vocabulary, likeness, log_odds_of
 from embrace_bert.understanding.candidates.search import SoundSearch
 from embrace_core.languages import Language
@@ -99,7 +92,8 @@ class NameIndex:
 
     def pairs(self, text: str) -> Iterator[tuple[Sequence[int], Form, Likeness]]:
         """The forms that sound nearest to the text, each with the entries that have it."""
-        heard = list(forms_heard(text, self._language))
+        language = self._language
+        heard = [form for words in spoken_forms(text, language) if words for form in forms_of(words, language)]
         wholes = [self.whole_names[form.letters] for form in heard if form.letters in self.whole_names]
         heard += [self._forms[at] for at in wholes]  # the same letters sound the same, however they are spaced
         places = list(dict.fromkeys([*wholes, *self._shortlist(heard)])) if heard else []
