@@ -97,8 +97,8 @@ def evaluate(
             own[name] = condition.rows
             needed += [condition.rows, condition.clean or []]
         results[name] = measure(condition, scored, other, language)
-        for each in filter(None, (scored, other)):
-            each.keep_only([*needed, condition.clean or []])
+        for candidate in filter(None, (scored, other)):
+            candidate.keep_only([*needed, condition.clean or []])
     verdict, metric, focus = summarise(results, other.name if other else None)
     threshold = predictor.stored_threshold if predictor.min_score is None else predictor.min_score
     at_each = _at_each_threshold(scored, own[focus], (threshold, predictor.stored_threshold))

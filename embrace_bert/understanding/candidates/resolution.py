@@ -105,7 +105,7 @@ def _odds(
             numbers = index.attributes.meeting(conditions, entries) if conditions else entries
             for number in numbers[:SHORTLIST]:
                 if number not in seen:
-                    odds[number] = odds.get(number, 0) + probability * math.exp(log_odds)
+                    odds[number] += probability * math.exp(log_odds)  # type: ignore[assignment]
                     best.setdefault(number, form)
                     seen.add(number)
     return odds, best
