@@ -1,95 +1,140 @@
-"""The time from one utterance to its commands, beside the second release. Start it on a quiet machine.
+"""The time from one utterance to its commands, beside the peers. Start it on a quiet machine.
 
-    python -m benchmarks.latency FOLDER [SET ...]
+    python -m benchmarks.latency FOLDER --peers .venv-peers/bin/python [SET ...]
 
-Each side trains and exports its own int8 model. They answer in a process each, and take turns row by row.
-No row comes twice, so no cache of whole names or texts answers it.
+The sides answer in a process each, on one core, and take turns. No row comes twice, so no cache of texts answers it.
 """
 
 import argparse
 import json
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 
-from benchmarks.corpora import CORPORA, checkpoint_for
+import numpy as np
+
+from benchmarks.corpora import checkpoint_for, training_rows
 from benchmarks.dev_rows import dev_sets
-from benchmarks.row_sets import RowSet
-from benchmarks.store import ROOT, WORK, Result, Store, markdown, released_code
+from benchmarks.home_assistant import agent_for
+from benchmarks.homes import large_home
+from benchmarks.latency_parts import PARTS, milliseconds_in_parts
+from benchmarks.processes import environment, on_one_core
+from benchmarks.store import ROOT, Result, Store, markdown
 from embrace_bert import export
+from embrace_bert.training.recipe import DEFAULT_ENCODER
+from embrace_bert.training.warm_start import some_of_each_label
+from embrace_core.rows import Row
 
-SECOND_RELEASE = "e80e8b9"
-SETS = ("home probes", "barista, n-best", "slurp", "home, joined")
-MOST_ROWS = 1000
-_TIMER = """
-import json, sys, time
-from embrace_bert import load
-
-model = load(sys.argv[1], values=json.loads(input()))
-model.predict(["Hello there, and good morning.", "Set it to 20."])
-for line in sys.stdin:
-    row, start = json.loads(line), time.perf_counter()
-    model.predict(row)
-    print(1000 * (time.perf_counter() - start), flush=True)
-"""
-
-
-def _released_export(corpus: str, folder: Path, code: Path) -> Path:
-    """It stays in `runs/`, as it takes minutes to make."""
-    checkpoint, exported = (WORK.resolve() / f"{corpus}-{SECOND_RELEASE}{end}" for end in ("", "-int8"))
-    rows, values = (path and folder.resolve() / path for path in CORPORA[corpus])
-    training = ("train", rows, *(("--values", values) if values else ()), "-o", checkpoint)
-    for arguments in (training, ("export", checkpoint, "--int8", "-o", exported)):
-        if not arguments[-1].exists():
-            subprocess.run([sys.executable, "-m", "embrace_bert", *map(str, arguments)], cwd=code, check=True)
-    return exported
+LARGE_HOME = "large home"
+SETS = {
+    "clinc150": "CLINC150: intents",
+    "slurp": "SLURP: free slots",
+    "home probes": "Home: lists and types",
+    "barista, best guess": "Barista: six lists",
+    "barista, n-best": "Barista, with n-best lists",
+    "home, joined": "Home, two requests",
+}
+MOST_ROWS, ROWS_IN_A_TURN = 500, 25
 
 
-def measure(rows: RowSet, folder: Path) -> Result:
-    distinct = {row["text"]: {"text": row["text"], "nbest": row.get("nbest", [])} for row in rows.rows}
-    times: dict[str, list[float]] = {"before": [], "now": []}
+def in_turns(pythons: Mapping[str, str], job: Result, rows: Sequence[Row]) -> Result:
+    """`pythons` has the interpreter for each side of `answering.py`."""
+    found: dict[str, list[list[float]]] = {name: [] for name in pythons}
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        export(checkpoint_for(rows.corpus, folder), scratch / "int8", int8=True)
-        released, sides = stack.enter_context(released_code(SECOND_RELEASE)), {}
-        before = _released_export(rows.corpus, folder, released)
-        for name, code, model in (("before", released, before), ("now", ROOT, scratch / "int8")):
-            command, environment = [sys.executable, "-c", _TIMER, model], os.environ | {"PYTHONPATH": str(code)}
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            sides[name] = stack.enter_context(subprocess.Popen(command, cwd=scratch, env=environment, **pipes))
-            print(json.dumps(rows.values), file=sides[name].stdin, flush=True)
-        for number, row in enumerate(list(distinct.values())[:MOST_ROWS]):
-            for name in sorted(sides, reverse=number % 2 == 1):
-                print(json.dumps(row), file=sides[name].stdin, flush=True)
-                times[name].append(float(sides[name].stdout.readline()))
-    return {name: {"median": statistics.median(each), "mean": statistics.fmean(each)} for name, each in times.items()}
+        sides, pipes = {}, {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        for name, python in pythons.items():
+            command = [python, "-P", ROOT / "benchmarks" / "answering.py", name]
+            sides[name] = side = stack.enter_context(subprocess.Popen(command, env=environment(), **pipes))
+            print(json.dumps(job), file=side.stdin, flush=True)
+            if "ready\n" not in side.stdout:
+                raise RuntimeError(f"the side {name} did not start")
+        for start in range(0, len(rows), ROWS_IN_A_TURN):
+            for name, side in sides.items():
+                for row in rows[start : start + ROWS_IN_A_TURN]:
+                    print(json.dumps(row), file=side.stdin, flush=True)
+                    found[name].append(list(map(float, side.stdout.readline().split())))
+    return {name: _summary(*np.array(each).T) for name, each in found.items()}
+
+
+def _summary(milliseconds: np.ndarray, has_answer: np.ndarray) -> Result:
+    median, slow = np.percentile(milliseconds, [50, 99]).tolist()
+    return {"median": median, "99th": slow, "mean": milliseconds.mean(), "answered": has_answer.mean()}
+
+
+def beside_classifiers(name: str, folder: Path, peers: str) -> Result:
+    chosen = dev_sets(folder)[name]
+    distinct = list({row["text"]: {"text": row["text"], "nbest": row.get("nbest", [])} for row in chosen.rows}.values())
+    rows = Random(0).sample(distinct, min(len(distinct), MOST_ROWS))
+    train = [{key: row[key] for key in ("text", "label")} for row in training_rows(chosen.corpus, folder)]
+    train = some_of_each_label(train)
+    if len({row["label"] for row in train}) == 1:  # SetFit needs two
+        train.append({"text": "", "label": ""})
+    with tempfile.TemporaryDirectory() as scratch:
+        export(checkpoint_for(chosen.corpus, folder), exported := f"{scratch}/int8", int8=True)
+        job = {"export": exported, "values": chosen.values, "encoder": DEFAULT_ENCODER, "train": train}
+        sides = in_turns({"ours": sys.executable, "setfit": peers, "pipeline": sys.executable}, job, rows)
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # here, the lists remember the sets before
+            return sides | {"parts": fresh.submit(milliseconds_in_parts, exported, chosen.values, rows).result()}
+
+
+def beside_hassil() -> Result:
+    with tempfile.TemporaryDirectory() as scratch:
+        export(agent_for("en"), exported := f"{scratch}/int8", int8=True)
+        rows: list[Row] = [{"text": text} for text in large_home()[1]]
+        return in_turns(dict.fromkeys(("agent", "hassil"), sys.executable), {"export": exported}, rows)
+
+
+def _runs() -> dict[str, Result]:
+    stored = Store("latency").read()
+    return {title: stored[name] for name, title in SETS.items() if "ours" in stored.get(name, ())}
 
 
 def table() -> str:
+    rows = []
+    for title, run in _runs().items():
+        ours, *peers = (run[side]["median"] for side in ("ours", "setfit", "pipeline"))
+        rows.append([title, f"{ours:.1f}", *(f"{each:.1f} ({each / ours:.1f}×)" for each in peers)])
+    return markdown(["Median (ms)", "Ours, to `commands`", "SetFit", "BERT-base pipeline"], rows)
+
+
+def parts_table() -> str:
+    rows = []
+    for title, run in _runs().items():
+        parts = run["parts"]
+        outside = sum(parts.values()) / parts["The model"] - 1
+        rows.append([title, *(f"{parts[name]:.2f}" for name in PARTS), f"{outside:.2f}×"])
+    return markdown(["Mean (ms)", *PARTS, "Outside the model, against it"], rows)
+
+
+def hassil_table() -> str:
+    run, titles = Store("latency").read().get(LARGE_HOME), {"agent": "Our agent", "hassil": "hassil"}
     rows = [
-        [
-            name,
-            f"{run['now']['median']:.1f}",
-            *(f"{run['before'][figure] / run['now'][figure]:.2f}×" for figure in ("median", "mean")),
-        ]
-        for name, run in Store("latency").read().items()
+        [title, f"{run[side]['median']:.1f}", f"{run[side]['99th']:.1f}", f"{100 * run[side]['answered']:.0f}"]
+        for side, title in titles.items()
+        if run
     ]
-    return markdown(["Rows", "Median (ms)", "Speed against version 0.2, median", "Mean"], rows)
+    return markdown(["1,000 entities", "Median (ms)", "99th percentile", "Acts on"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("sets", nargs="*", default=SETS)
-    given = parser.parse_args()
-    sets = dev_sets(given.folder)
+    parser.add_argument("sets", nargs="*", default=[*SETS, LARGE_HOME])
+    parser.add_argument("--peers", required=True, help="the python of the peers' environment")
+    given, store = parser.parse_intermixed_args(), Store("latency")
+    on_one_core()
     for name in given.sets:
-        Store("latency").once(name, {"against": SECOND_RELEASE}, measure, sets[name], given.folder)
-    print(table())
+        if name == LARGE_HOME:
+            store.once(name, {}, beside_hassil)
+        else:
+            store.once(name, {}, beside_classifiers, name, given.folder, given.peers)
+    print(table(), parts_table(), hassil_table(), sep="\n\n")
 
 
 if __name__ == "__main__":

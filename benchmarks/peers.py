@@ -1,6 +1,7 @@
-"""The peers' side of the speed benchmark. It runs in their own environment, and imports nothing of ours."""
+"""The peers' side of the speed benchmarks. It runs in their own environment, and imports nothing of ours."""
 
 import json
+import math
 import statistics
 import sys
 import tempfile
@@ -10,25 +11,30 @@ from typing import Any
 
 
 def setfit(job: dict[str, Any]) -> dict[str, Any]:
+    """With `pairs` for each row, or else with all pairs, as is its default. Also gives how many steps those take."""
+    start = time.perf_counter()  # ours too counts its imports and its saving
     import setfit
     from datasets import Dataset
+    from setfit.sampler import ContrastiveDataset
 
+    rows = Dataset.from_list(job["train"])
     with tempfile.TemporaryDirectory() as scratch:
-        start = time.perf_counter()
         model = setfit.SetFitModel.from_pretrained(job["encoder"])
-        arguments = setfit.TrainingArguments(output_dir=scratch, report_to="none")
-        setfit.Trainer(model, arguments, train_dataset=Dataset.from_list(job["train"])).train()
+        arguments = setfit.TrainingArguments(output_dir=scratch, report_to="none", num_iterations=job["pairs"])
+        trainer = setfit.Trainer(model, arguments, train_dataset=rows)
+        trainer.train()
+        model.save_pretrained(f"{scratch}/model")
         seconds = time.perf_counter() - start
-    answers, times = [], []
-    for row in job["test"]:
-        start = time.perf_counter()
-        answers.append(model.predict([row["text"]])[0] == row["label"])
-        times.append(time.perf_counter() - start)
+    state = trainer.st_trainer.state
+    all_pairs = ContrastiveDataset(list(rows["text"]), list(rows["label"]), multilabel=False)
+    labels = model.predict([row["text"] for row in job["test"]])
     return {
         "version": setfit.__version__,
         "seconds": seconds,
-        "latency": statistics.median(times),
-        "accuracy": float(sum(answers) / len(answers)),
+        "steps": state.global_step,
+        "seconds_in_steps": state.log_history[-1]["train_runtime"],
+        "default_steps": math.ceil(len(all_pairs) / arguments.embedding_batch_size),
+        "accuracy": statistics.fmean(bool(each == row["label"]) for each, row in zip(labels, job["test"], strict=True)),
     }
 
 

@@ -26,6 +26,7 @@ from benchmarks import (
     sharing,
     sound,
     speed_table,
+    training_cost,
     typed_values,
 )
 from benchmarks.paper_tables import embracebert, pssat
@@ -69,11 +70,15 @@ TABLES: dict[str, Callable[[], str]] = {
     "pssat-yield": paper_tables.yields,
     "pssat-sample": paper_tables.generated,
     "speed": speed_table.speed,
+    "growth": speed_table.growth,
     "latency": latency.table,
+    "latency-parts": latency.parts_table,
+    "latency-hassil": latency.hassil_table,
     "long-lists": long_lists.table,
     "sharing": sharing.table,
     "oracle": oracle.table,
-    "training-cost": speed_table.training_cost,
+    "training-cost": training_cost.table,
+    "training-setfit": training_cost.setfit_table,
     "commits": commits,
 }
 

@@ -1,8 +1,8 @@
-"""What `train` costs, beside the first release and beside busy programs. Start it on a quiet machine.
+"""What the whole `train` command costs, beside SetFit and earlier releases. Start it on a quiet machine.
 
-    python -m benchmarks.training_cost FOLDER [RUN ...]
+    python -m benchmarks.training_cost FOLDER --peers .venv-peers/bin/python [RUN ...]
 
-FOLDER is that of `benchmarks.real_speech`. Each side runs the whole command with one thread, one after the other.
+The two sides of a run go one after the other, on one core.
 """
 
 import argparse
@@ -11,47 +11,89 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.corpora import CORPORA
-from benchmarks.store import ROOT, Result, Store, released_code
+from home_assistant_intents import get_intents
+
+from benchmarks.corpora import CORPORA, read
+from benchmarks.processes import cost_of_command, on_one_core, peer, warm_up
+from benchmarks.store import ROOT, Result, Store, markdown, released_code
+from embrace_bert import Source, load
+from embrace_bert.home_assistant.words import items, words_of
+from embrace_bert.metrics.scoring import score
+from embrace_bert.training.recipe import DEFAULT_ENCODER
 from embrace_core.languages import ENGLISH
 
-FIRST_RELEASE = "17c77a2"
-COMPARED = ("chatbot", "barista", "banking77", "clinc150", "snips", "slurp")
+FIRST_RELEASE, SECOND_RELEASE = "17c77a2", "e80e8b9"
+VERSIONS = {FIRST_RELEASE: "0.1", SECOND_RELEASE: "0.2"}
+TITLES = {
+    "chatbot": "Chatbot",
+    "clinc150": "CLINC150",
+    "banking77": "BANKING77",
+    "barista": "Barista",
+    "slurp": "SLURP",
+}
+# For each row, as in SetFit's paper. Its default is all pairs, which for ten examples of many intents takes hours.
+SETFIT_PAIRS = 20
 
 
-def cost(code: Path, *arguments: object, threads: int | None = 1) -> Result:
-    environment = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
-    environment |= {"PYTHONPATH": str(code)} | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
+def cost(*arguments: object, code: Path = ROOT, threads: int | None = 1) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "embrace_bert", "train", *map(str, arguments), "-o", "model"]
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=scratch, env=environment, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    seconds = time.perf_counter() - start
-    return {"cpu_seconds": usage.ru_utime + usage.ru_stime, "seconds": seconds, "megabytes": usage.ru_maxrss / 1024}
+        return cost_of_command("train", *arguments, "-o", f"{scratch}/model", code=code, threads=threads)._asdict()
+
+
+def against_setfit(corpus: str, folder: Path, peers: str) -> Result:
+    if corpus == "chatbot":
+        data, test, pairs = corpus, list(Source("chatbot:sphinx:test")), None
+    else:
+        data, pairs = folder / CORPORA[corpus].rows, SETFIT_PAIRS
+        test = read(data.with_name("test.jsonl.gz"))
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = cost_of_command("train", data, "-o", f"{scratch}/model")._asdict()
+        ours["accuracy"] = score(test, load(f"{scratch}/model").answer(test))["accuracy"]
+    train, test = ([{key: row[key] for key in ("text", "label")} for row in rows] for rows in (Source(data), test))
+    job = {"encoder": DEFAULT_ENCODER, "train": train, "test": test, "pairs": pairs}
+    return {"ours": ours, "setfit": peer(peers, "setfit", job)}
 
 
 def against_first_release(corpus: str, folder: Path) -> Result:
-    data, values = CORPORA.get(corpus, (None, None))
-    data = folder.resolve() / data if data else corpus
+    """That one took no values."""
+    rows, values, _ = CORPORA[corpus]
     with released_code(FIRST_RELEASE) as code:
-        before = cost(code, data)
-    return {"before": before, "now": cost(ROOT, data, *(("--values", folder.resolve() / values) if values else ()))}
+        before = cost(folder / rows, code=code)
+    ours = cost(folder / rows, *(("--values", folder / values) if values else ()))
+    return {"release": FIRST_RELEASE, "before": before, "ours": ours}
 
 
-def beside_busy_programs() -> Result:
-    alone = cost(ROOT, "chatbot", threads=None)
+def against_second_release() -> Result:
+    """That one gets Home Assistant's English templates as a file, and the names that `train home-assistant` invents."""
+    invented = words_of("en")["invented"]
+    entities = [name for names in invented["entities"].values() for name in items(names)]
+    values = {"name": entities, "area": items(invented["areas"]), "floor": items(invented["floors"])}
+    with released_code(SECOND_RELEASE) as code:
+        (code / "templates.json").write_text(json.dumps(get_intents("en")))
+        (code / "home.json").write_text(json.dumps(values))
+        before = cost(code / "templates.json", "--values", code / "home.json", code=code)
+    return {"release": SECOND_RELEASE, "before": before, "ours": cost("home-assistant")}
+
+
+def thorough() -> Result:
+    return {"normal": cost("chatbot"), "thorough": cost("chatbot", "--effort", "thorough")}
+
+
+def beside_busy_programs(cores: set[int]) -> Result:
+    """On all cores, with as many threads as torch likes."""
+    os.sched_setaffinity(0, cores)
     with ExitStack() as stack:
-        for _ in range(2):
+        stack.callback(on_one_core)
+        alone = cost("chatbot", threads=None)
+        for _ in cores:
             stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
-        return {"alone": alone, "busy": cost(ROOT, "chatbot", threads=None)}
+        return {"alone": alone, "busy": cost("chatbot", threads=None)}
 
 
 def many_labels() -> Result:
@@ -62,19 +104,63 @@ def many_labels() -> Result:
     ]
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "rows.json").write_text(json.dumps(rows))
-        return {"now": cost(ROOT, Path(scratch, "rows.json"), "--language", "en")}
+        return {"ours": cost(Path(scratch, "rows.json"), "--language", "en")}
+
+
+def _title(run: Result) -> str:
+    return TITLES.get(run["run"].partition("/")[2], "`train home-assistant`")
+
+
+def setfit_table() -> str:
+    rows = []
+    for run in Store("training_cost").matching("setfit/*"):
+        ours, theirs = run["ours"], run["setfit"]
+        more = theirs["seconds_in_steps"] * (theirs["default_steps"] / theirs["steps"] - 1)
+        times = (theirs["seconds"], theirs["seconds"] + more)
+        against = [f"{seconds / 60:,.1f} ({seconds / ours['seconds']:.1f}×)" for seconds in times]
+        accuracies = (f"{100 * side['accuracy']:.1f}" for side in (ours, theirs))
+        rows.append([_title(run), f"{ours['seconds'] / 60:.1f}", *against, *accuracies])
+    return markdown(["Minutes", "Ours", "SetFit", "With all pairs, projected", "Our accuracy", "SetFit's"], rows)
+
+
+def table() -> str:
+    store, rows = Store("training_cost"), []
+    for run in store.matching("release/*"):
+        ours, before = run["ours"]["seconds"], run["before"]["seconds"]
+        against = f"{before / 60:.1f} ({before / ours:.2f}×), version {VERSIONS[run['release']]}"
+        rows.append([_title(run), f"{ours / 60:.1f}", against, f"{run['ours']['megabytes']:,.0f}"])
+    found, notes = store.read(), []
+    if run := found.get("thorough"):
+        ratio, megabytes = run["thorough"]["seconds"] / run["normal"]["seconds"], run["thorough"]["megabytes"]
+        notes.append(f"On Chatbot, `--effort thorough` takes {ratio:.1f} times as long, and {megabytes:,.0f} MB.")
+    if run := found.get("busy"):
+        ratio = run["busy"]["seconds"] / run["alone"]["seconds"]
+        notes.append(f"Beside a busy program for each core, training takes {ratio:.1f} times as long as alone.")
+    if run := found.get("labels"):
+        notes.append(f"1,000 labels on 10,000 rows need {run['ours']['megabytes']:,.0f} MB.")
+    return "\n\n".join([markdown(["Minutes", "Ours", "An earlier release", "Our memory (MB)"], rows), " ".join(notes)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("runs", nargs="*", default=[*COMPARED, "busy", "labels"])
-    given, store = parser.parse_args(), Store("training_cost")
-    for run in given.runs:
-        if run in ("busy", "labels"):
-            store.once(run, {}, beside_busy_programs if run == "busy" else many_labels)
-        else:
-            store.once(run, {"against": FIRST_RELEASE}, against_first_release, run, given.folder)
+    parser.add_argument("runs", nargs="*")
+    parser.add_argument("--peers", required=True, help="the python of the peers' environment")
+    given = parser.parse_intermixed_args()
+    folder, few_shot = given.folder.resolve(), ("chatbot", "clinc150", "banking77")
+    runs: dict[str, Callable[[], Result]] = {
+        **{f"setfit/{name}": partial(against_setfit, name, folder, given.peers) for name in few_shot},
+        **{f"release/{name}": partial(against_first_release, name, folder) for name in ("barista", "slurp")},
+        "release/home-assistant": against_second_release,
+        "thorough": thorough,
+        "busy": partial(beside_busy_programs, os.sched_getaffinity(0)),
+        "labels": many_labels,
+    }
+    on_one_core()
+    warm_up()
+    for name in given.runs or runs:
+        Store("training_cost").once(name, {}, runs[name])
+    print(setfit_table(), table(), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -9,9 +9,8 @@ from typing import Any
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, Trainer, TrainerCallback, TrainingArguments
 
+from benchmarks.answering import BERT_BASE
 from embrace_bert import Source, TrainingJob
-
-BASE = "google-bert/bert-base-uncased"
 
 
 class _Clock(TrainerCallback):
@@ -25,7 +24,7 @@ class _Clock(TrainerCallback):
 def ours(steps: int = 12) -> dict[str, float]:
     """The first step, which warms up and has the longest rows, is left out."""
     with tempfile.TemporaryDirectory() as scratch:
-        job, clock = TrainingJob("snips", f"{scratch}/model", encoder=BASE, steps=steps, noise="none"), _Clock()
+        job, clock = TrainingJob("snips", f"{scratch}/model", encoder=BERT_BASE, steps=steps, noise="none"), _Clock()
         arguments = TrainingArguments(**job.arguments(save_strategy="no", disable_tqdm=True))
         inputs = job.trainer_inputs(arguments)
         Trainer(**inputs, callbacks=[clock]).train()
@@ -43,8 +42,8 @@ def ours(steps: int = 12) -> dict[str, float]:
 
 
 def papers(steps: int = 3, batch: int = 8) -> float:
-    model, rows = AutoModelForSequenceClassification.from_pretrained(BASE).train(), list(Source("snips"))[:batch]
-    inputs = AutoTokenizer.from_pretrained(BASE)(
+    model, rows = AutoModelForSequenceClassification.from_pretrained(BERT_BASE).train(), list(Source("snips"))[:batch]
+    inputs = AutoTokenizer.from_pretrained(BERT_BASE)(
         [row["text"] for row in rows], padding="max_length", max_length=128, return_tensors="pt"
     )
     optimizer, ticks = torch.optim.AdamW(model.parameters(), 2e-5), []
