@@ -42,7 +42,7 @@ def _lines() -> list[str]:
 
 @cache
 def _sorted_lines() -> list[str]:
-    """A dict of them would take five times as long to build, and three times the memory."""
+    """A dict of them would take longer to build than an export takes to open."""
     return sorted(_lines())
 
 
