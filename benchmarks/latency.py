@@ -92,7 +92,7 @@ def beside_hassil() -> Result:
 
 def _runs() -> dict[str, Result]:
     stored = Store("latency").read()
-    return {title: stored[name] for name, title in SETS.items() if "ours" in stored.get(name, ())}
+    return {title: stored[name] for name, title in SETS.items() if name in stored}
 
 
 def table() -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import compress
 from typing import NamedTuple
 
 from embrace_core.rows import Row, Span, spans_of
@@ -166,9 +165,9 @@ class Utterance:
             elif edit.text.strip():
                 inserts.setdefault(edit.before.position if edit.before else len(texts), []).append(edit.text.strip())
         if self.slots and not all(texts):
-            alive = {None, *(word.slot for word in compress(self.words, texts))}
-            for word in self.words if len(alive) <= len(self.slots) else ():
-                if word.slot not in alive:
+            alive = {word.slot for word in self.words if texts[word.position]}
+            for word in self.words:
+                if word.slot is not None and word.slot not in alive:
                     texts[word.position] = word.text
                     alive.add(word.slot)
         return self._join(texts, inserts, marks)

@@ -22,7 +22,7 @@ def graded(phones: str) -> str:
 
 def encode(phones: str) -> str:
     """From names with spaces between them, such as "K AE T"."""
-    return "".join(map(CODE.__getitem__, phones.split()))
+    return "".join(CODE[phone] for phone in phones.split())
 
 
 # For `str.translate`: from each phone to the first of its class.

@@ -91,7 +91,7 @@ class SoundAlikes:
         score = self._length_fit(len(piece)).copy()
         for position, phone in enumerate(piece[:_LONGEST]):
             score += self._phone_fit(phone, position)[: len(score)]
-        best = (score >= _worst_choice(score[::8])).nonzero()[0]  # a sample's bar is never above the true one
+        best = np.flatnonzero(score >= _worst_choice(score[::8]))  # a sample's bar is never above the true one
         best = best[score[best] >= _worst_choice(score[best])]
         drawn = _CLARITY * score[best] - (_CLARITY - 1) * self._prior[best]
         words, weights = tuple(map(self._words.__getitem__, best.tolist())), np.exp(drawn - drawn.max())

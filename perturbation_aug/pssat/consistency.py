@@ -70,7 +70,7 @@ class ConsistencyFilter:
         self._seen.add(utterance.text.casefold())
         if self._tagger is None:
             return "kept"
-        if re.search(r"(?<!\S)@\w", " ".join(word.text for word in utterance.context_words)):
+        if re.search(r"(?<!\S)@\w", utterance.context_text):
             return "holds a handle"
         if not self._values.isdisjoint(_context_phrases(utterance)):
             return "holds an untagged slot value"
