@@ -16,7 +16,7 @@ from dataset_scripts.clips import read_clip
 from embrace_bert import UserError, load
 from embrace_bert.hearing import converting, prompts
 from embrace_bert.hearing.recogniser import Recogniser
-from embrace_bert.training.phrases import Discretion, links_of, openings_of, words_of
+from embrace_bert.training.phrases import Discretion, frame_words_of, links_of, openings_of, words_of
 from embrace_core.languages import ENGLISH
 from perturbation_aug.speech.engines import espeak
 
@@ -99,6 +99,13 @@ def test_only_short_phrases_of_several_rows_are_kept_and_never_a_whole_row():
     discretion = Discretion(rows, ENGLISH)
     assert openings_of(rows, discretion) == {"wake me": "", "Turn on the": "device", "code": "", "ring": ""}
     assert links_of(rows, discretion) == {"room": "in the"}
+    assert frame_words_of(rows, discretion) == ["about", "code", "for", "in", "on", "ring", "the", "turn"]
+
+
+def test_a_word_that_is_mostly_in_a_slot_frames_nothing():
+    rows = [marked(verb, device) for verb in ("switch on", "light up") for device in ("lamp", "fan", "radio")]
+    rows += [marked("dim", device) for device in ("switch", "light", "desk light", "wall light")]
+    assert frame_words_of(rows, Discretion(rows, ENGLISH)) == ["dim", "on", "switch", "up"]
 
 
 def test_a_checkpoint_has_openings_and_quotes_no_row(joint):

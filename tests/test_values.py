@@ -162,6 +162,22 @@ def test_two_pieces_of_one_name_are_judged_together():
     assert (slot.words, value_of(slot)) == ("night heater", None)
 
 
+@pytest.mark.parametrize(
+    ("marked", "frame_words", "wanted"),
+    [
+        ("Roomba the [garage](area)", [], ["vacuum", "garage"]),
+        ("Roomba the [garage](area)", ["roomba", "the"], ["garage"]),
+        ("start the [Roomba](area)", ["roomba", "the"], ["vacuum"]),
+        ("turn on the bedside lamp", ["lamp", "the"], ["lamp"]),
+    ],
+)
+def test_a_word_that_frames_the_request_is_a_name_only_with_other_words_or_if_the_tagger_says_so(
+    marked, frame_words, wanted
+):
+    facts = IntentFacts({"device": 1, "area": 1}, frame_words=frame_words)
+    assert list(map(value_of, retagged(marked, facts).slots)) == wanted
+
+
 def test_the_lists_add_only_slots_that_the_intent_takes():
     assert retagged("turn on the bedside lamp", IntentFacts({"area": 1})).slots == ()
 

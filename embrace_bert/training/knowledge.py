@@ -7,7 +7,7 @@ from datetime import datetime
 from random import Random
 from statistics import fmean
 
-from embrace_bert.training.phrases import Discretion, links_of, openings_of
+from embrace_bert.training.phrases import Discretion, frame_words_of, links_of, openings_of
 from embrace_bert.training.plan import Plan
 from embrace_bert.understanding.candidates.resolver import Resolver
 from embrace_bert.understanding.checks.mood import absent_moods
@@ -165,6 +165,7 @@ def knowledge_of(plan: Plan) -> Knowledge:
         needs_a_verb = len(by_label) > 1 and not any(_is_bare(row, language) for row in group)
         facts = replace(facts, needs_a_verb=needs_a_verb and len(group) >= LEAST_FOR_SOME_SLOT)
         facts = replace(facts, openings=openings_of(group, discretion), links=links_of(group, discretion))
+        facts = replace(facts, frame_words=frame_words_of(group, discretion) if facts.slots else [])
         facts = replace(facts, examples=_examples(group) if may_quote else [])
         sense = plan.classes[label].sense if label else Sense()
         intents[label] = with_kinds(

@@ -1,4 +1,4 @@
-"""The short phrases that many rows share, from which a recogniser's prompt is put together.
+"""The words and short phrases that many rows share: for a recogniser's prompt, and to tell them from names.
 
 A checkpoint quotes no utterance. So a phrase is short, stands in several different rows, is never a whole one, and
 but for its first word, which is mostly a verb, has only common words.
@@ -11,6 +11,7 @@ from statistics import fmean
 
 from embrace_core.languages import Language
 from embrace_core.rows import Row, spans_of
+from embrace_core.utterance import Utterance
 
 MOST_WORDS, LEAST_ROWS, MOST_OPENINGS = 4, 3, 12
 COMMON = 2000  # words
@@ -45,12 +46,26 @@ class Discretion:
             *(language.common_words(COMMON) if language.has_lexicon else ()),
         }
 
+    def is_common(self, word: str) -> bool:
+        return word in self._common
+
     def allows(self, words: Sequence[str]) -> bool:
         """In a script with no capitals there may be no spaces, and then a word is a whole clause."""
         said = words_of(" ".join(words))
         is_plain = all(word.replace("'", "").isalpha() and word != word.upper() for word in said)
         is_short = len(said) <= MOST_WORDS and tuple(said) not in self._utterances
         return is_plain and is_short and self._common.issuperset(said[1:])
+
+
+def frame_words_of(rows: Sequence[Row], discretion: Discretion) -> list[str]:
+    """The words that stand outside the slots of several rows, and in fewer rows inside one."""
+    outside, inside = Counter[str](), Counter[str]()
+    for utterance in map(Utterance.from_row, _distinct([row for row in rows if "slots" in row])):
+        words = [word for each in utterance.context_words for word in words_of(each.text)]
+        outside.update({word for word in words if word == words[0] or discretion.is_common(word)})
+        inside.update({word for slot in utterance.slots for word in words_of(utterance.value(slot))})
+    shared = (word for word, count in outside.items() if count >= LEAST_ROWS and count > inside[word])
+    return sorted(word for word in shared if discretion.allows([word]))
 
 
 def openings_of(rows: Sequence[Row], discretion: Discretion) -> dict[str, str]:

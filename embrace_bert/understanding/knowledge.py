@@ -32,6 +32,8 @@ class IntentFacts:
     free_slots: list[str] = field(default_factory=list)
     # The words that tell it from other intents.
     deciding_words: list[str] = field(default_factory=list)
+    # The words round its slots. A list may have one as a name, as "switch" or "vacuum", but that makes it no value.
+    frame_words: list[str] = field(default_factory=list)
     # The kinds of negation that its rows have, and the opening words that only its other rows have.
     negations: list[str] = field(default_factory=list)
     plain_openers: list[str] = field(default_factory=list)

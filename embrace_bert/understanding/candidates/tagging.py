@@ -57,9 +57,10 @@ class Retagger:
         scores = StretchScores(tagged, self.resolver.language)
         whole = [slot for slot in tagged.slots if self._stays_whole(slot, scores, facts)]
         named = [scores.units_of(slot) for slot in tagged.slots if self._is_name(slot)]
+        frame = _frame(tagged, facts)
         ending: dict[int, list[_Option]] = defaultdict(list)
         for number in range(len(self.slot_names)):
-            for option in self._options(scores, number, named, facts):
+            for option in self._options(scores, number, named, frame, facts):
                 if not any(_is_inside(option.slot, each) for each in whole):
                     ending[option.stop].append(option)
         best: list[tuple[float, tuple[_Option, ...]]] = [(0.0, ())]
@@ -110,7 +111,7 @@ class Retagger:
         return found.as_slot(left.name, text, Place(left.start, right.end), right.score)
 
     def _options(
-        self, scores: StretchScores, number: int, named: Sequence[Stretch], facts: IntentFacts | None
+        self, scores: StretchScores, number: int, named: Sequence[Stretch], frame: set[int], facts: IntentFacts | None
     ) -> Iterator[_Option]:
         """`named` are the tagger's own slots, of any name, that spell a whole name."""
         tagged, name = scores.tagged, self.slot_names[number]
@@ -130,6 +131,8 @@ class Retagger:
         near = (each for each in scores.likeliest(number, most) if _may_stand_beside(each, named))
         spelt = (each for each, letters in scores.spelt.items() if letters in index.whole_names) if index else ()
         for first, stop in dict.fromkeys([*own, *near, *spelt]):
+            if frame.issuperset(range(first, stop)):
+                continue
             span = tidy(tagged.text, tagged.units[first].start, tagged.units[stop - 1].end, self.marked_words)
             if span is None or (is_typed and _cuts_a_number(tagged.text, *span)):
                 continue
@@ -144,6 +147,16 @@ class Retagger:
                 slot = found.as_slot(name, tagged.text, Place(*span), scores.least_probability(number, first, stop))
                 gain = scores.gain(number, first, stop)
                 yield _Option(first, stop, max(gain, 0.01) if found.is_free else gain + found.evidence, slot)
+
+
+def _frame(tagged: Tagged, facts: IntentFacts | None) -> set[int]:
+    """The units that are in none of the tagger's slots, and mostly in none in the intent's rows either."""
+    return {
+        at
+        for at, unit in enumerate(tagged.units)
+        if facts and tagged.text[unit.start : unit.end].lower() in facts.frame_words
+        if not any(unit.start < slot.end and slot.start < unit.end for slot in tagged.slots)
+    }
 
 
 def _is_inside(slot: FoundSlot, other: FreeSlot) -> bool:
