@@ -1,16 +1,12 @@
-"""The Home Assistant agent, without a Home Assistant: on that project's test sentences, on our own, and its cost.
+"""The Home Assistant agent, without a Home Assistant: on that project's test sentences, and on our own.
 
-    python -m benchmarks.home_assistant FOLDER [en] [de] [dev] [cost]
+    python -m benchmarks.home_assistant FOLDER [en] [de] [dev]
 
-An agent that is missing from `runs/` is trained. Start `cost` on a quiet machine.
+An agent that is missing from `runs/` is trained.
 """
 
 import argparse
 import json
-import statistics
-import subprocess
-import sys
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,32 +16,14 @@ from hassil import Intents, TextSlotList, recognize_best
 from home_assistant_intents import get_intents
 
 from benchmarks.corpora import SENTENCES
-from benchmarks.homes import effects, fixture_home, home_for_test, large_home
+from benchmarks.homes import effects, fixture_home, home_for_test
 from benchmarks.store import WORK, Result, Store, markdown
-from embrace_bert import export, load, train
+from embrace_bert import load, train
 from embrace_bert.home_assistant.actions import LIGHT_SET, SECONDS_IN
 from embrace_bert.home_assistant.agent import Agent, Answer
 from embrace_bert.home_assistant.home import Home
 from embrace_bert.inference.predictor import Predictor
 from embrace_core.rows import Json, Record
-
-_TIMER = """
-import json, sys, time
-from benchmarks.homes import large_home
-from embrace_bert import load
-from embrace_bert.home_assistant.agent import Agent
-
-home, texts = large_home()
-model = load(sys.argv[1], values=home.catalogue())
-agent, times, done = Agent.of(model, model.predict), [], 0
-for text in texts:
-    start = time.perf_counter()
-    done += bool(agent.answer(text, None, home).intents)
-    times.append(1000 * (time.perf_counter() - start))
-assert "torch" not in sys.modules
-peak = next(line for line in open("/proc/self/status") if line.startswith(("VmHWM", "VmRSS"))).split()[1]
-print(json.dumps([times, done, int(peak) / 1000]))
-"""
 
 
 def lines(path: Path) -> list[Record]:
@@ -120,21 +98,7 @@ def own_sentences(folder: Path) -> Iterator[tuple[str, str, Json, Answer]]:
         )
 
 
-def cost() -> Result:
-    with tempfile.TemporaryDirectory() as scratch:
-        export(agent_for("en"), Path(scratch, "int8"), int8=True)
-        times, done, peak = json.loads(subprocess.check_output([sys.executable, "-c", _TIMER, Path(scratch, "int8")]))
-    return {
-        "entities": len(large_home()[0].entities),
-        "median": statistics.median(times),
-        "acted": done / len(times),
-        "peak": peak,
-    }
-
-
 def measure(run: str, folder: Path) -> Result:
-    if run == "cost":
-        return cost()
     return {
         "counts": Counter(found[0] for found in (own_sentences(folder) if run == "dev" else sentences(run, folder)))
     }
@@ -155,16 +119,10 @@ def table() -> str:
     return markdown(["Sentences", "Requests", "Right", "Declined", "Other", "Acts on traps"], rows)
 
 
-def cost_table() -> str:
-    run = Store("home_assistant").read()["cost"]
-    row = [f"{run['entities']:,}", f"{run['median']:.1f}", f"{run['peak']:.0f}", f"{100 * run['acted']:.0f}"]
-    return markdown(["Entities", "Median (ms)", "Memory (MB)", "Acted on"], [row])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("runs", nargs="*", default=["en", "de", "dev", "cost"])
+    parser.add_argument("runs", nargs="*", default=["en", "de", "dev"])
     given = parser.parse_args()
     for run in given.runs:
         Store("home_assistant").once(run, {}, measure, run, given.folder)

@@ -18,6 +18,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import psutil
 
 from benchmarks.corpora import checkpoint_for, training_rows
 from benchmarks.dev_rows import dev_sets
@@ -59,7 +60,10 @@ def in_turns(pythons: Mapping[str, str], job: Result, rows: Sequence[Row]) -> Re
                 for row in rows[start : start + ROWS_IN_A_TURN]:
                     print(json.dumps(row), file=side.stdin, flush=True)
                     found[name].append(list(map(float, side.stdout.readline().split())))
-    return {name: _summary(*np.array(each).T) for name, each in found.items()}
+        return {
+            name: _summary(*np.array(found[name]).T) | {"megabytes": psutil.Process(side.pid).memory_info().rss / 1e6}
+            for name, side in sides.items()
+        }
 
 
 def _summary(milliseconds: np.ndarray, has_answer: np.ndarray) -> Result:
@@ -114,12 +118,13 @@ def parts_table() -> str:
 
 def hassil_table() -> str:
     run, titles = Store("latency").read().get(LARGE_HOME), {"agent": "Our agent", "hassil": "hassil"}
+    formats = {"median": ".1f", "99th": ".1f", "answered": ".0%", "megabytes": ".0f"}
     rows = [
-        [title, f"{run[side]['median']:.1f}", f"{run[side]['99th']:.1f}", f"{100 * run[side]['answered']:.0f}"]
+        [title, *(format(run[side][name], each) for name, each in formats.items())]
         for side, title in titles.items()
         if run
     ]
-    return markdown(["1,000 entities", "Median (ms)", "99th percentile", "Acts on"], rows)
+    return markdown(["1,000 entities", "Median (ms)", "99th percentile", "Acts on", "Memory (MB)"], rows)
 
 
 def main() -> None:

@@ -52,7 +52,6 @@ TABLES: dict[str, Callable[[], str]] = {
     "conversation": conversation.table,
     "typed-values": typed_values.table,
     "home-assistant": home_assistant.table,
-    "home-assistant-cost": home_assistant.cost_table,
     "synthetic-intents": score_tables.synthetic_intents,
     "raddle": score_tables.raddle,
     "error-kinds": error_kinds.table,
