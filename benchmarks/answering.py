@@ -48,6 +48,7 @@ def agent(job: Job) -> Answer:
     home, _ = large_home()
     model = load(job["export"], values=home.catalogue())
     ours = Agent.of(model, model.predict)
+    assert "torch" not in sys.modules, "the memory would not be that of a light install"
     return lambda row: ours.answer(row["text"], None, home).intents
 
 

@@ -1,8 +1,7 @@
-"""The peers' side of the speed benchmarks. It runs in their own environment, and imports nothing of ours."""
+"""The peers' side of the benchmarks. It runs in their own environment, and imports nothing of ours."""
 
 import json
 import math
-import statistics
 import sys
 import tempfile
 import time
@@ -23,19 +22,24 @@ def setfit(job: dict[str, Any]) -> dict[str, Any]:
         arguments = setfit.TrainingArguments(output_dir=scratch, report_to="none", num_iterations=job["pairs"])
         trainer = setfit.Trainer(model, arguments, train_dataset=rows)
         trainer.train()
-        model.save_pretrained(f"{scratch}/model")
+        model.save_pretrained(job["model"])
         seconds = time.perf_counter() - start
     state = trainer.st_trainer.state
     all_pairs = ContrastiveDataset(list(rows["text"]), list(rows["label"]), multilabel=False)
-    labels = model.predict([row["text"] for row in job["test"]])
     return {
         "version": setfit.__version__,
         "seconds": seconds,
         "steps": state.global_step,
         "seconds_in_steps": state.log_history[-1]["train_runtime"],
         "default_steps": math.ceil(len(all_pairs) / arguments.embedding_batch_size),
-        "accuracy": statistics.fmean(bool(each == row["label"]) for each, row in zip(labels, job["test"], strict=True)),
     }
+
+
+def setfit_scores(job: dict[str, Any]) -> dict[str, Any]:
+    from setfit import SetFitModel
+
+    model = SetFitModel.from_pretrained(job["model"])
+    return {"labels": model.model_head.classes_.tolist(), "scores": model.predict_proba(job["texts"]).tolist()}
 
 
 def nlpaug(job: dict[str, Any]) -> dict[str, Any]:
@@ -50,4 +54,5 @@ def nlpaug(job: dict[str, Any]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     path = Path(sys.argv[2])
-    path.write_text(json.dumps({"setfit": setfit, "nlpaug": nlpaug}[sys.argv[1]](json.loads(path.read_text()))))
+    work = {each.__name__: each for each in (setfit, setfit_scores, nlpaug)}[sys.argv[1]]
+    path.write_text(json.dumps(work(json.loads(path.read_text()))))

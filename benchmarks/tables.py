@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from benchmarks import (
     acting,
+    acting_peers,
     checks,
     conversation,
     effort,
@@ -48,6 +49,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "real-slots": score_tables.real_slots,
     "sound": sound.table,
     "acting": acting.table,
+    "acting-peers": acting_peers.table,
     "checks": checks.table,
     "conversation": conversation.table,
     "typed-values": typed_values.table,

@@ -19,13 +19,13 @@ from random import Random
 
 from home_assistant_intents import get_intents
 
+from benchmarks import setfit_peer
 from benchmarks.corpora import CORPORA, read
-from benchmarks.processes import cost_of_command, on_one_core, peer, warm_up
+from benchmarks.processes import cost_of_command, on_one_core, warm_up
 from benchmarks.store import ROOT, Result, Store, markdown, released_code
 from embrace_bert import Source, load
 from embrace_bert.home_assistant.words import items, words_of
 from embrace_bert.metrics.scoring import score
-from embrace_bert.training.recipe import DEFAULT_ENCODER
 from embrace_core.languages import ENGLISH
 
 FIRST_RELEASE, SECOND_RELEASE = "17c77a2", "e80e8b9"
@@ -37,8 +37,6 @@ TITLES = {
     "barista": "Barista",
     "slurp": "SLURP",
 }
-# For each row, as in SetFit's paper. Its default is all pairs, which for ten examples of many intents takes hours.
-SETFIT_PAIRS = 20
 
 
 def cost(*arguments: object, code: Path = ROOT, threads: int | None = 1) -> Result:
@@ -50,14 +48,13 @@ def against_setfit(corpus: str, folder: Path, peers: str) -> Result:
     if corpus == "chatbot":
         data, test, pairs = corpus, list(Source("chatbot:sphinx:test")), None
     else:
-        data, pairs = folder / CORPORA[corpus].rows, SETFIT_PAIRS
+        data, pairs = folder / CORPORA[corpus].rows, setfit_peer.PAIRS
         test = read(data.with_name("test.jsonl.gz"))
     with tempfile.TemporaryDirectory() as scratch:
         ours = cost_of_command("train", data, "-o", f"{scratch}/model")._asdict()
         ours["accuracy"] = score(test, load(f"{scratch}/model").answer(test))["accuracy"]
-    train, test = ([{key: row[key] for key in ("text", "label")} for row in rows] for rows in (Source(data), test))
-    job = {"encoder": DEFAULT_ENCODER, "train": train, "test": test, "pairs": pairs}
-    return {"ours": ours, "setfit": peer(peers, "setfit", job)}
+    theirs = setfit_peer.train(corpus, list(Source(data)), peers, pairs)
+    return {"ours": ours, "setfit": theirs | {"accuracy": setfit_peer.accuracy(corpus, test, peers)}}
 
 
 def against_first_release(corpus: str, folder: Path) -> Result:

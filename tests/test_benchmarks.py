@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.acting_peers import counted, threshold_for
 from benchmarks.error_kinds import profile
 from benchmarks.pairs import Scores, margin_of, share_of
 from embrace_core.languages import ENGLISH
@@ -34,3 +35,12 @@ def test_each_kind_of_error_is_counted():
     found = profile([("play some jazz now", each) for each in heard], ENGLISH)
     assert (found["word_errors"], found["spoilt_rows"]) == (5 / 20, 4 / 5)
     assert [found[kind] for kind in ("lost", "one", "added", "longer", "split", "merged")] == [0.25] * 4 + [0, 0]
+
+
+def test_a_peer_declines_as_many_requests_by_the_confidence_that_serves_it_better():
+    rows = [{"text": "", "commands": [{"label": label, "slots": []}]} for label in "aaab"]
+    labels, ranked = np.array(list("aaaa")), np.array([[0.0, 0.4], [0.1, 0.6], [0.1, 0.7], [0.8, 0.9]])
+    confidence, threshold = threshold_for(rows, labels, ranked, declines=0.25)
+    assert confidence == "lead" and 0.1 < threshold < 0.4
+    counts = counted([*rows, {"text": "", "commands": []}], np.array(list("aaaaa")), np.array([0, 1, 1, 1, 1]))
+    assert counts == {"requests": {"declined": 1, "right": 2, "wrong": 1}, "others": {"wrong": 1}}

@@ -26,12 +26,12 @@ class LinearBaseline(Predictor):
             TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+"),
             TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
         )
-        self._model = make_pipeline(features, LinearSVC(random_state=0)).fit(
+        self.pipeline = make_pipeline(features, LinearSVC(random_state=0)).fit(
             [row["text"] for row in rows], [row["label"] for row in rows]
         )
 
     def answer(self, rows: Sequence[Row]) -> list[Prediction]:
         texts = [row["text"] for row in rows]
         return [
-            {"text": text, "label": str(label)} for text, label in zip(texts, self._model.predict(texts), strict=True)
+            {"text": text, "label": str(label)} for text, label in zip(texts, self.pipeline.predict(texts), strict=True)
         ]
