@@ -98,6 +98,7 @@ def test_a_wrong_token_a_wait_and_a_server_that_is_gone(exported, page):
         ):
             page.fill("#token", token)
             ask(page, "Call mom.").to_contain_text(shown)
+            expect(page.locator("#token")).not_to_be_focused()
         expect(page.locator("#intents")).to_contain_text("make_call")
         server.process.send_signal(signal.SIGSTOP)
         page.evaluate("window.wait = 3000")

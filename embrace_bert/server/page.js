@@ -30,8 +30,11 @@ async function answerTo(path, fields) {
 async function post(path, fields) {
   const [status, body] = await answerTo(path, fields);
   if (status === 401) {
-    byId("locked").hidden = false;
-    byId("token").select();
+    // Only the first refusal moves the cursor: a later one may come while a sentence is being typed.
+    if (byId("locked").hidden) {
+      byId("locked").hidden = false;
+      byId("token").select();
+    }
     throw new Error(byId("token").value ? "That token is wrong." : "This server needs its token. Enter it above.");
   }
   if (status !== 200) throw new Error(body.error[0].toUpperCase() + body.error.slice(1));
