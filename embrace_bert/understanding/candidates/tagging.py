@@ -57,7 +57,7 @@ class Retagger:
         scores = StretchScores(tagged, self.resolver.language)
         whole = [slot for slot in tagged.slots if self._stays_whole(slot, scores, facts)]
         named = [scores.units_of(slot) for slot in tagged.slots if self._is_name(slot)]
-        frame = _frame(tagged, facts)
+        frame = _frame(scores, facts)
         ending: dict[int, list[_Option]] = defaultdict(list)
         for number in range(len(self.slot_names)):
             for option in self._options(scores, number, named, frame, facts):
@@ -149,14 +149,11 @@ class Retagger:
                 yield _Option(first, stop, max(gain, 0.01) if found.is_free else gain + found.evidence, slot)
 
 
-def _frame(tagged: Tagged, facts: IntentFacts | None) -> set[int]:
+def _frame(scores: StretchScores, facts: IntentFacts | None) -> set[int]:
     """The units that are in none of the tagger's slots, and mostly in none in the intent's rows either."""
-    return {
-        at
-        for at, unit in enumerate(tagged.units)
-        if facts and tagged.text[unit.start : unit.end].lower() in facts.frame_words
-        if not any(unit.start < slot.end and slot.start < unit.end for slot in tagged.slots)
-    }
+    tagged, words = scores.tagged, facts.frame_words if facts else ()
+    framing = {at for at, unit in enumerate(tagged.units) if tagged.text[unit.start : unit.end].lower() in words}
+    return framing.difference(*(range(*scores.units_of(slot)) for slot in tagged.slots))
 
 
 def _is_inside(slot: FoundSlot, other: FreeSlot) -> bool:
