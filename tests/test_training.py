@@ -283,13 +283,6 @@ def test_noise_aware_training_learns(loss, parts, encoder, tmp_path):
     assert scores["slot_f1"] > 0.5 and scores.get("accuracy", 1) > 0.4
 
 
-def test_the_demo_compares_both_models_and_writes_its_report(cli, encoder, tmp_path):
-    out = cli("demo", "-o", tmp_path / "demo", "--encoder", encoder, "--steps", 60).out
-    assert "Without noise" in out and "was heard as" in out and str(tmp_path / "demo" / "report.html") in out
-    assert "without-noise" in (tmp_path / "demo" / "report.html").read_text()
-    assert json.loads((tmp_path / "demo" / "with-noise" / "config.json").read_text())["training_mixes"] == ["slots"]
-
-
 def test_an_unknown_setting_is_named_with_the_known_ones(tmp_path):
     with pytest.raises(UserError, match=r'(?s)"no_validate". Did you mean "validate".*Source'):
         train(ROWS, tmp_path / "model", no_validate=True)

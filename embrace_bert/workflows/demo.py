@@ -1,50 +1,49 @@
-"""Train on the sample with and without noise, and compare the two on its real transcripts."""
+"""Train on the sample with and without noise, score both on its transcripts, and talk to the one with noise."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from dataset_scripts.outputs import whole_folder
-from dataset_scripts.sources import Source
 from embrace_bert.demo import SAMPLE
+from embrace_bert.demo.tour import CONTACTS, TOUR
 from embrace_bert.evaluation.report import evaluate
-from embrace_bert.evaluation.results import (
-    Report,
-)
+from embrace_bert.evaluation.results import Result
 from embrace_bert.inference.loading import load
-from embrace_bert.metrics.scoring import Tally
+from embrace_bert.inference.predictor import Predictor
 from embrace_bert.understanding.prediction import Prediction
 from embrace_bert.workflows.train import train
-from embrace_core.rows import Json, Row
-
-# A row, with the predictions of the model without noise and of the one with it.
-Case = tuple[Row, Prediction, Prediction]
+from embrace_core.rows import Json, as_following
 
 STEPS = 300  # fewer than `train` would take, to keep the wait short
 MODELS = {"without-noise": "none", "with-noise": "voice"}
+REPORT = "report.html"
 
 logger = logging.getLogger(__name__)
 
 
-def run_demo(output: Path, **settings: Json) -> tuple[Report, dict[str, list[Case]]]:
-    """Give the report, and for each model the rows that only it gets right, each with both predictions."""
-    rows = list(Source(SAMPLE / "test.jsonl"))
+class Demo(NamedTuple):
+    """`scores` has each model's on the transcripts, and `tour` the answers to each part's sentences."""
+
+    scores: dict[str, Result]
+    tour: dict[str, list[Prediction]]
+
+
+def _talk(model: Predictor, turns: Sequence[str]) -> list[Prediction]:
+    return list(model.stream(as_following({"text": text}) for text in turns))
+
+
+def run_demo(output: Path, **settings: Json) -> Demo:
+    test, settings = SAMPLE / "test.jsonl", {"steps": STEPS} | settings
     with whole_folder(output, "demo") as folder:
         for name, noise in MODELS.items():
             logger.info("Training the model %s.", name.replace("-", " "))
-            train(
-                SAMPLE / "train.jsonl",
-                folder / name,
-                noise=noise,
-                values=SAMPLE / "values.json",
-                **{"steps": STEPS} | settings,
-            )
-        logger.info("Scoring both on %d real transcripts.", len(rows))
-        report = evaluate(
-            folder / "with-noise", SAMPLE / "test.jsonl", baseline=folder / "without-noise", html=folder / "report.html"
-        )
-        answers = [load(folder / name).answer(rows) for name in MODELS]
-    right = [~Tally.of(rows, predictions).failed for predictions in answers]
-    return report, {
-        name: [(rows[at], answers[0][at], answers[1][at]) for at in (right[side] & ~right[1 - side]).nonzero()[0]]
-        for side, name in enumerate(MODELS)
-    }
+            train(SAMPLE / "train.jsonl", folder / name, noise=noise, values=SAMPLE / "values.json", **settings)
+        logger.info("Scoring both on a recogniser's transcripts.")
+        plain, noisy = (folder / name for name in MODELS)
+        reports = (evaluate(plain, test, noise=["none"]), evaluate(noisy, test, baseline=plain, html=folder / REPORT))
+        scores = {name: report["conditions"]["as_given"] for name, report in zip(MODELS, reports, strict=True)}
+        model = load(noisy, values={"person": CONTACTS})
+        tour = {title: [answer for turns in part for answer in _talk(model, turns)] for title, part in TOUR.items()}
+    return Demo(scores, tour)

@@ -1,26 +1,21 @@
 """`embrace-bert demo`."""
 
+import shlex
 from argparse import ArgumentParser
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from embrace_bert.checkpoint.metric_names import shown_metrics
 from embrace_bert.cli.flags import Commands, new_command
 from embrace_bert.cli.printing import say, table
-from embrace_bert.evaluation.results import Report, figures
+from embrace_bert.demo.tour import CONTACTS
+from embrace_bert.evaluation.results import Result
 from embrace_bert.evaluation.verdict import percent
-from embrace_bert.understanding.prediction import Prediction, described
-from embrace_core.rows import Json, Row
-
-if TYPE_CHECKING:
-    from embrace_bert.workflows.demo import Case
+from embrace_bert.understanding.prediction import Prediction, described, question_of, why_of
+from embrace_core.rows import Json
 
 
 def add_to(commands: Commands) -> ArgumentParser:
-    command = new_command(
-        commands, "demo", "train with and without noise on a small sample, and compare on real transcripts"
-    )
+    command = new_command(commands, "demo", "train a small assistant, talk to it, and score it on transcripts")
     command.add_argument(
         "-o",
         "--output",
@@ -35,43 +30,38 @@ def add_to(commands: Commands) -> ArgumentParser:
 
 
 def run(output: Path, **settings: Json) -> None:
-    from embrace_bert.workflows.demo import run_demo
+    from embrace_bert.workflows.demo import REPORT, run_demo
 
-    show(*run_demo(output, **settings), output)
-
-
-def _was_misheard(row: Row) -> bool:
-    """The most telling examples are those in which a value had to be found by its sound."""
-    return any(row["text"][slot["start"] : slot["end"]] not in row["reference"].lower() for slot in row["slots"])
-
-
-def _action(prediction: Prediction) -> str:
-    return "; ".join(map(described, prediction["commands"])) or f"no action: {prediction['declined']}"
+    demo = run_demo(output, **settings)
+    _show_tour(demo.tour)
+    _show_scores(*demo.scores.values())
+    say(f"\nThe report is in {output / REPORT}. To try your own sentences in a browser:")
+    say(f"  embrace-bert serve {shlex.quote(str(output / 'with-noise'))}")
 
 
-def show(found: "Report", only: "Mapping[str, list[Case]]", output: Path) -> None:
-    real = found["conditions"]["as_given"]
+def reply(answer: Prediction) -> str:
+    if question := question_of(answer):
+        return f"asks: {question['text']}"
+    if why := why_of(answer):
+        return f"does nothing ({answer['declined']}): {why['message']}"
+    return "; ".join(map(described, answer["commands"]))
+
+
+def _show_tour(tour: Mapping[str, Sequence[Prediction]]) -> None:
+    say(f"\nAfter training, the model was given new contacts: {', '.join(CONTACTS)}.")
+    for title, answers in tour.items():
+        say(f"\n{title}")
+        for answer in answers:
+            say(f"  > {answer['text']}\n    {reply(answer)}")
+
+
+def _show_scores(plain: Result, noisy: Result) -> None:
     say(
-        "\n"
-        f"{real['rows']} new utterances, spoken by synthetic voices and heard by pocketsphinx (word error rate "
-        f"{real['word_error_rate']:.0%}):\n"
+        f"\n{noisy['rows']} requests in new wordings, spoken by synthetic voices. "
+        f"An old recogniser got {noisy['word_error_rate']:.0%} of their words wrong.\n"
     )
-    table(
-        ["", "Without noise", "With noise"],
-        [
-            [title, percent(figures(real["baseline"])[key]), percent(figures(real)[key])]
-            for key, title in shown_metrics([real]).items()
-        ],
-    )
-    for name, shown in (("without-noise", 1), ("with-noise", 3)):
-        say(
-            "\n"
-            f"Only the model {name.replace('-', ' ')} gives the right command for {len(only[name])}"
-            f"{', such as:' if only[name] else '.'}"
-        )
-        for row, without, noisy in sorted(only[name], key=lambda found: not _was_misheard(found[0]))[:shown]:
-            say(
-                f'  "{row["reference"]}" was heard as "{row["text"]}"\n      without noise: {_action(without)}\n'
-                f"      with noise:    {_action(noisy)}"
-            )
-    say(f"\nThe report is in {output / 'report.html'}, and the model in {output / 'with-noise'}.")
+    rows = [
+        [title, *map(percent, (side["right_actions"], side["wrong_actions"], side["declines"]))]
+        for title, side in (("Trained without noise", plain), ("Trained with noise", noisy))
+    ]
+    table(["Commands, in percent", "Right", "Wrong", "Declined"], rows)
