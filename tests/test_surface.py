@@ -6,11 +6,15 @@ import shutil
 import zipfile
 
 from conftest import ROOT, python
+from keywords import keyword_model
 
 import embrace_bert
 import perturbation_aug
 from embrace_bert.cli.parser import build_parser
 from embrace_bert.inference.predictor import Predictor
+from embrace_bert.server.bodies import Changes, Question
+from embrace_bert.server.routes import build_app
+from embrace_bert.server.service import Service
 from embrace_bert.training.recipe import Recipe
 from perturbation_aug.transform import Transform
 
@@ -51,6 +55,16 @@ SIGNATURES = {
     "Pssat": "checkpoint strategies pool settings",
     "ConsistencyFilter": "tagger originals",
 }
+ROUTES = {
+    "POST /predict",
+    "PUT /values",
+    "PATCH /values",
+    "POST /model/parse",
+    "GET /version",
+    "GET /status",
+    "GET /health",
+}
+FIELDS = "text label score slots truncated commands declined why context"
 CLASSES = {
     "EmbraceBertConfig",
     "EmbraceBertForSequenceClassification",
@@ -84,6 +98,24 @@ def test_the_names_and_their_signatures():
         "noise_aware_weight checkpoint filter quote_examples values device language "
         "out_of_scope_label custom_sentences effort"
     )
+
+
+def test_the_routes_and_what_they_take():
+    described = build_app(Service(keyword_model()), "model", None).openapi()
+    assert {f"{method.upper()} {path}" for path, methods in described["paths"].items() for method in methods} == ROUTES
+    assert " ".join(Question.model_fields) == "text nbest audio context rows min_score now values"
+    assert " ".join(Changes.model_fields) == "add remove"
+
+
+def test_the_fields_of_a_prediction():
+    model = keyword_model()
+    acted, asked = model.predict(["turn on the lamp", "turn on"])
+    assert acted.keys() == set(FIELDS.split()) and asked.keys() == {*acted, "question"}
+    assert asked["why"].keys() == {"check", "start", "end", "message"} and asked["question"].keys() == {"slot", "text"}
+    assert asked["context"].keys() == {"asked", "label", "embrace_bert"}
+    (command,) = acted["commands"]
+    assert command.keys() == {"label", "score", "slots"}
+    assert command["slots"][0].keys() == {"name", "start", "end", "value", "score", "resolved"}
 
 
 def test_the_edits_are_where_released_docs_imported_them():
