@@ -17,7 +17,7 @@ from benchmarks import setfit_peer
 from benchmarks.acting import percent
 from benchmarks.corpora import checkpoint_for, training_rows
 from benchmarks.row_sets import split_sets
-from benchmarks.store import MISSING, Result, Store, markdown
+from benchmarks.store import Result, Store, markdown
 from embrace_bert import load
 from embrace_bert.evaluation.linear import LinearBaseline
 from embrace_bert.metrics.commands import outcome
@@ -72,10 +72,6 @@ def measure(name: str, corpus: str, folder: Path, peers: str) -> Result:
     confidence, threshold = threshold_for(dev.rows, labels[:cut], ranked[:cut], declines)
     acts = CONFIDENCES[confidence](ranked[cut:]) >= threshold
     return {"confidence": confidence, "threshold": threshold, **counted(test.rows, labels[cut:], acts)}
-
-
-def right_and_wrong(counts: dict[str, int] | None) -> str:
-    return f"{percent(counts, 'right')} / {percent(counts, 'wrong')}" if counts else MISSING
 
 
 def table() -> str:

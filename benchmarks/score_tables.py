@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from benchmarks import published, sound
+from benchmarks import published
 from benchmarks.store import MISSING, Store, markdown
 
 RADDLE = ("clean", "speech", "paraphrase", "verbose", "simplify")
@@ -18,31 +18,18 @@ TYPED = [("German, clean text", "german", "clean"), ("SLURP, clean `dev` text", 
 FEW_SHOT = [("CLINC150", "clinc150", "typed"), ("BANKING77", "banking77", "typed")]
 
 
-def figure(store: str, pattern: str, test: str, metric: str, bounds: bool = True) -> str:
+def figure(store: str, pattern: str, test: str, metric: str) -> str:
     """The mean over seeds, of the score and of each end of its interval."""
     tests = [run["tests"].get(test, {}) for run in Store(store).matching(f"{pattern}/*")]
     found = [scores[metric] for scores in tests if metric in scores]
     if not found:
         return MISSING
     value, low, high = (100 * mean(column) for column in zip(*found, strict=True))
-    return f"{value:.1f} ({low:.0f}–{high:.0f})" if bounds else f"{value:.1f}"
+    return f"{value:.1f} ({low:.0f}–{high:.0f})"
 
 
-def real(corpus: str, test: str, metric: str, method: str = "default", bounds: bool = True) -> str:
-    return figure("real_speech", f"{corpus}/{method}", test, metric, bounds)
-
-
-def headline() -> str:
-    accepted = real("barista", "n-best", "accepted_in_commands", bounds=False)
-    rows = [["Coffee orders, Whisper base.en", "Orders accepted", accepted, MISSING, published.BARISTA]]
-    if heard := Store("sound").read().get("base.en"):
-        rows.insert(
-            0, ["Coffee orders, from the sound", "Orders accepted", sound.accepted(heard), MISSING, published.BARISTA]
-        )
-    for title, corpus, test in SPOKEN:
-        ours, linear = (real(corpus, test, "accuracy", method, False) for method in ("default", "svm"))
-        rows.append([title, "Intents right", ours, linear, published.REAL[corpus, test]])
-    return markdown(["Speech and recogniser", "Measure", "embrace-bert", "Linear model", "Published"], rows)
+def real(corpus: str, test: str, metric: str, method: str = "default") -> str:
+    return figure("real_speech", f"{corpus}/{method}", test, metric)
 
 
 def barista() -> str:

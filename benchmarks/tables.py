@@ -14,6 +14,7 @@ from benchmarks import (
     effort,
     embracement,
     error_kinds,
+    headline,
     home_assistant,
     latency,
     long_lists,
@@ -43,7 +44,7 @@ def commits() -> str:
 
 
 TABLES: dict[str, Callable[[], str]] = {
-    "headline": score_tables.headline,
+    "headline": headline.table,
     "barista": score_tables.barista,
     "real-intents": score_tables.real_intents,
     "real-slots": score_tables.real_slots,

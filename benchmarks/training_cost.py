@@ -135,7 +135,8 @@ def table() -> str:
         notes.append(f"Beside a busy program for each core, training takes {ratio:.1f} times as long as alone.")
     if run := found.get("labels"):
         notes.append(f"1,000 labels on 10,000 rows need {run['ours']['megabytes']:,.0f} MB.")
-    return "\n\n".join([markdown(["Minutes", "Ours", "An earlier release", "Our memory (MB)"], rows), " ".join(notes)])
+    header = ["Minutes", "Ours", "An earlier release", "Our memory (MB)"]
+    return f"{markdown(header, rows)}\n\n{' '.join(notes)}".strip()
 
 
 def main() -> None:
