@@ -27,7 +27,9 @@ def add_to(commands: Commands) -> ArgumentParser:
     )
     command.add_argument("--noise", help=NOISE)
     command.add_argument(
-        "--effort", metavar="NAME", help="normal, or thorough: a larger encoder and more passes, in ten times as long"
+        "--effort",
+        metavar="NAME",
+        help="normal, or thorough: a larger encoder and more passes, in several times as long",
     )
     command.add_argument("--encoder", metavar="ID", help="a BERT-like model (default: a MiniLM for the language)")
     command.add_argument(
