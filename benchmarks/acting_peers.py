@@ -5,7 +5,6 @@
 Neither declines by itself, so each gets a threshold, which is set on the `dev` rows.
 """
 
-import argparse
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -17,6 +16,7 @@ from benchmarks import setfit_peer
 from benchmarks.acting import percent
 from benchmarks.corpora import checkpoint_for, training_rows
 from benchmarks.row_sets import split_sets
+from benchmarks.splits import arguments_with_peers
 from benchmarks.store import Result, Store, markdown
 from embrace_bert import load
 from embrace_bert.evaluation.linear import LinearBaseline
@@ -88,11 +88,7 @@ def table() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("runs", nargs="*")
-    parser.add_argument("--peers", required=True, help="the python of the peers' environment")
-    given = parser.parse_intermixed_args()
+    given = arguments_with_peers(__doc__)
     runs = {f"{name}/{corpus}": partial(measure, name, corpus) for name in SETS for corpus in SETS[name]}
     for name in given.runs or runs:
         Store("acting_peers").once(name, {}, runs[name], given.folder, given.peers)

@@ -44,3 +44,12 @@ def run_on_a_split(
         else:
             Store(store).once(name, {}, runs[name], given.folder, "test")
     print(table() if given.split == "test" else "")
+
+
+def arguments_with_peers(about: str | None) -> argparse.Namespace:
+    """The `folder`, the names of some `runs`, and the python of the `peers`."""
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("runs", nargs="*")
+    parser.add_argument("--peers", required=True, help="the python of the peers' environment")
+    return parser.parse_intermixed_args()

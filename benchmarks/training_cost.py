@@ -5,7 +5,6 @@
 The two sides of a run go one after the other, on one core.
 """
 
-import argparse
 import json
 import os
 import subprocess
@@ -22,6 +21,7 @@ from home_assistant_intents import get_intents
 from benchmarks import setfit_peer
 from benchmarks.corpora import CORPORA, read
 from benchmarks.processes import cost_of_command, on_one_core, warm_up
+from benchmarks.splits import arguments_with_peers
 from benchmarks.store import ROOT, Result, Store, markdown, released_code
 from embrace_bert import Source, load
 from embrace_bert.home_assistant.words import items, words_of
@@ -140,11 +140,7 @@ def table() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("runs", nargs="*")
-    parser.add_argument("--peers", required=True, help="the python of the peers' environment")
-    given = parser.parse_intermixed_args()
+    given = arguments_with_peers(__doc__)
     folder, few_shot = given.folder.resolve(), ("chatbot", "clinc150", "banking77")
     runs: dict[str, Callable[[], Result]] = {
         **{f"setfit/{name}": partial(against_setfit, name, folder, given.peers) for name in few_shot},
