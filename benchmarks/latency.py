@@ -5,7 +5,6 @@
 The sides answer in a process each, on one core, and take turns. No row comes twice, so no cache of texts answers it.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -26,6 +25,7 @@ from benchmarks.home_assistant import agent_for
 from benchmarks.homes import large_home
 from benchmarks.latency_parts import PARTS, milliseconds_in_parts
 from benchmarks.processes import environment, on_one_core
+from benchmarks.splits import arguments_with_peers
 from benchmarks.store import ROOT, Result, Store, markdown
 from embrace_bert import export
 from embrace_bert.training.recipe import DEFAULT_ENCODER
@@ -128,13 +128,9 @@ def hassil_table() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("sets", nargs="*", default=[*SETS, LARGE_HOME])
-    parser.add_argument("--peers", required=True, help="the python of the peers' environment")
-    given, store = parser.parse_intermixed_args(), Store("latency")
+    given, store = arguments_with_peers(__doc__), Store("latency")
     on_one_core()
-    for name in given.sets:
+    for name in given.runs or [*SETS, LARGE_HOME]:
         if name == LARGE_HOME:
             store.once(name, {}, beside_hassil)
         else:
