@@ -33,16 +33,13 @@ CONFIDENCES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 
 def _scores(name: str, corpus: str, rows: Sequence[Row], folder: Path, peers: str) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's label, and its scores in rising order."""
+    """The labels, and each row's score for each."""
     if name == "linear":
         pipeline = LinearBaseline(training_rows(corpus, folder)).pipeline
-        labels, scores = pipeline.classes_, pipeline.decision_function([row["text"] for row in rows])
-    else:
-        if not setfit_peer.model_of(corpus).exists():
-            setfit_peer.train(corpus, training_rows(corpus, folder), peers)
-        found = setfit_peer.scores(corpus, rows, peers)
-        labels, scores = np.array(found["labels"]), np.array(found["scores"])
-    return labels[scores.argmax(axis=1)], np.sort(scores)
+        return pipeline.classes_, pipeline.decision_function([row["text"] for row in rows])
+    if not setfit_peer.model_of(corpus).exists():
+        setfit_peer.train(corpus, training_rows(corpus, folder), peers)
+    return setfit_peer.scores(corpus, rows, peers)
 
 
 def counted(rows: Sequence[Row], labels: np.ndarray, acts: np.ndarray) -> dict[str, Counter[str]]:
@@ -67,7 +64,7 @@ def measure(name: str, corpus: str, folder: Path, peers: str) -> Result:
     dev, test = (split_sets(folder, split)[corpus] for split in ("dev", "test"))
     ours = zip(dev.rows, dev.answers(load(checkpoint_for(corpus, folder))), strict=True)
     declines = float(np.mean([not answer["commands"] for row, answer in ours if row["commands"]]))
-    labels, ranked = _scores(name, corpus, dev.rows + test.rows, folder, peers)
+    labels, ranked = setfit_peer.ranked(*_scores(name, corpus, dev.rows + test.rows, folder, peers))
     cut = len(dev.rows)
     confidence, threshold = threshold_for(dev.rows, labels[:cut], ranked[:cut], declines)
     acts = CONFIDENCES[confidence](ranked[cut:]) >= threshold

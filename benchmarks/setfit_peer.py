@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.processes import peer
 from benchmarks.store import WORK, Result
 from embrace_bert.training.recipe import DEFAULT_ENCODER
@@ -23,12 +25,17 @@ def train(corpus: str, rows: Sequence[Row], peers: str, pairs: int | None = PAIR
     return peer(peers, "setfit", job)
 
 
-def scores(corpus: str, rows: Sequence[Row], peers: str) -> Result:
-    """Its `labels`, and for each row the `scores` of all of them."""
-    return peer(peers, "setfit_scores", {"model": str(model_of(corpus)), "texts": [row["text"] for row in rows]})
+def scores(corpus: str, rows: Sequence[Row], peers: str) -> tuple[np.ndarray, np.ndarray]:
+    """The labels, and each row's score for each."""
+    found = peer(peers, "setfit_scores", {"model": str(model_of(corpus)), "texts": [row["text"] for row in rows]})
+    return np.array(found["labels"]), np.array(found["scores"])
+
+
+def ranked(labels: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's best label, and its scores in rising order."""
+    return labels[scores.argmax(axis=1)], np.sort(scores)
 
 
 def accuracy(corpus: str, rows: Sequence[Row], peers: str) -> float:
-    found = scores(corpus, rows, peers)
-    guesses = (found["labels"][each.index(max(each))] for each in found["scores"])
-    return sum(guess == row["label"] for guess, row in zip(guesses, rows, strict=True)) / len(rows)
+    guesses, _ = ranked(*scores(corpus, rows, peers))
+    return float(np.mean(guesses == [row["label"] for row in rows]))
