@@ -20,7 +20,7 @@ from benchmarks.acting import percent
 from benchmarks.corpora import checkpoint_for, read
 from benchmarks.splits import run_on_a_split
 from benchmarks.store import WORK, Result, Store, markdown
-from dataset_scripts.clips import SAMPLE_RATE, Clip
+from dataset_scripts.clips import Clip
 from dataset_scripts.formats import write_rows
 from embrace_bert import load
 from embrace_bert.hearing.converting import converted
@@ -28,7 +28,7 @@ from embrace_bert.hearing.prompts import Prompt
 from embrace_bert.hearing.sound import samples_of
 from embrace_bert.inference.predictor import Predictor
 from embrace_bert.metrics.commands import outcome
-from embrace_core.rows import Row
+from embrace_core.rows import SAMPLE_RATE, Row
 from perturbation_aug.speech.engines import piper
 
 BASE, TINY = "openai/whisper-base.en", "openai/whisper-tiny"

@@ -11,10 +11,9 @@ import numpy as np
 
 from dataset_scripts.cells import describe
 from embrace_core.errors import UserError
-from embrace_core.rows import Json, Row
+from embrace_core.rows import SAMPLE_RATE, Json, Row
 
 AUDIO = "audio"
-SAMPLE_RATE = 16_000
 LONGEST = 30  # seconds, which is all that Whisper takes at once
 SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".webm", ".m4a")
 LOWEST_RATE, HIGHEST_RATE = 4000, 384_000

@@ -9,6 +9,8 @@ Json: TypeAlias = Any
 # A row under the user's own column names, or one with columns that only pass through.
 Record = dict[str, Json]
 
+SAMPLE_RATE = 16_000  # of the sound that a recogniser is given
+
 
 # An id from a list or a typed value, and None where nothing is near.
 Value = str | float

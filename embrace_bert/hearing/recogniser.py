@@ -10,10 +10,11 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.vad import VadOptions, get_speech_timestamps, get_vad_model
 from tokenizers import Tokenizer
 
-from dataset_scripts.clips import LONGEST, SAMPLE_RATE, Clip
+from dataset_scripts.clips import LONGEST, Clip
 from embrace_bert.hearing.converting import converted
 from embrace_bert.hearing.sound import samples_of
 from embrace_core.errors import UserError, loading
+from embrace_core.rows import SAMPLE_RATE
 
 BEAM = 4
 # A search ends once so many beams of hypotheses have. With 1, those that skip words end it before the best does.

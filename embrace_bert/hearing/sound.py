@@ -9,8 +9,9 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from dataset_scripts.clips import LONGEST, SAMPLE_RATE, Clip
+from dataset_scripts.clips import LONGEST, Clip
 from embrace_core.errors import UserError
+from embrace_core.rows import SAMPLE_RATE
 
 LEAST_PEAK, SILENCE = 0.1, 1e-6
 # FFmpeg also knows playlists, which would have it open other files and addresses.

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from embrace_core.errors import UserError, import_extra, loading
+from embrace_core.rows import SAMPLE_RATE
 from embrace_core.telemetry import turn_off_telemetry
 from perturbation_aug.pretrained import model_folder, quiet_transformers
 
@@ -26,7 +27,6 @@ Speaker = Callable[[str, str, Random], np.ndarray]
 # It gives a transcript, or a list of them with the best first.
 Recogniser = Callable[[np.ndarray], str | list[str]]
 
-SAMPLE_RATE = 16_000
 DEFAULT_WHISPER = "openai/whisper-tiny"
 
 

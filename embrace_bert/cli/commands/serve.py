@@ -75,10 +75,10 @@ def run(
 ) -> None:
     for module in ("fastapi", "uvicorn", "wyoming"):
         import_extra(module, "serve")
-    from dataset_scripts.clips import SAMPLE_RATE
     from embrace_bert.inference.loading import load
     from embrace_bert.server.listening import bound, is_loopback, serve
     from embrace_bert.server.service import Service
+    from embrace_core.rows import SAMPLE_RATE
 
     token = os.environ.get(TOKEN_VARIABLE) if token is None else token
     if token is not None and not (token and all("!" <= char <= "~" for char in token)):
