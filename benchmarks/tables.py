@@ -80,6 +80,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "sharing": sharing.table,
     "oracle": oracle.table,
     "training-cost": training_cost.table,
+    "training-releases": training_cost.releases_table,
     "training-setfit": training_cost.setfit_table,
     "commits": commits,
 }

@@ -120,12 +120,20 @@ def setfit_table() -> str:
     return markdown(["Minutes", "Ours", "SetFit", "With all pairs, projected", "Our accuracy", "SetFit's"], rows)
 
 
+def releases_table() -> str:
+    rows = [
+        [_title(run), VERSIONS[run["release"]], f"{run['before']['seconds'] / run['ours']['seconds']:.2f}×"]
+        for run in Store("training_cost").matching("release/*")
+    ]
+    return markdown(["Training", "Against version", "Today's speed"], rows)
+
+
 def table() -> str:
-    store, rows = Store("training_cost"), []
-    for run in store.matching("release/*"):
-        ours, before = run["ours"]["seconds"], run["before"]["seconds"]
-        against = f"{before / 60:.1f} ({before / ours:.2f}×), version {VERSIONS[run['release']]}"
-        rows.append([_title(run), f"{ours / 60:.1f}", against, f"{run['ours']['megabytes']:,.0f}"])
+    store = Store("training_cost")
+    rows = [
+        [_title(run), f"{run['ours']['seconds'] / 60:.1f}", f"{run['ours']['megabytes']:,.0f}"]
+        for run in store.matching("release/*")
+    ]
     found, notes = store.read(), []
     if run := found.get("thorough"):
         ratio, megabytes = run["thorough"]["seconds"] / run["normal"]["seconds"], run["thorough"]["megabytes"]
@@ -135,7 +143,7 @@ def table() -> str:
         notes.append(f"Beside a busy program for each core, training takes {ratio:.1f} times as long as alone.")
     if run := found.get("labels"):
         notes.append(f"1,000 labels on 10,000 rows need {run['ours']['megabytes']:,.0f} MB.")
-    header = ["Minutes", "Ours", "An earlier release", "Our memory (MB)"]
+    header = ["Training", "Minutes", "Memory (MB)"]
     return f"{markdown(header, rows)}\n\n{' '.join(notes)}".strip()
 
 
@@ -154,7 +162,7 @@ def main() -> None:
     warm_up()
     for name in given.runs or runs:
         Store("training_cost").once(name, {}, runs[name])
-    print(setfit_table(), table(), sep="\n\n")
+    print(setfit_table(), table(), releases_table(), sep="\n\n")
 
 
 if __name__ == "__main__":
