@@ -42,6 +42,7 @@ def test_a_worked_example():
     )
     assert (given["baseline"]["difference"]["accuracy"], given["baseline"]["recovery_rate"]["accuracy"]) == (0.5, 1)
     assert report["conditions"]["reference"]["baseline"]["recovery_rate"]["accuracy"] is None
+    assert given["baseline"]["actions"] == {"right_actions": 0.5, "wrong_actions": 0.5, "declines": 0}
     found = evaluate(keyword, HEARD, noise=[])["conditions"]["as_given"]["explanation"]
     assert found["mishearings"] == [{"said": "weather", "heard": "whether", "flips": 2, "count": 2}]
     assert found["confusions"] == [{"label": "weather", "predicted": "music", "count": 2}]
@@ -76,6 +77,7 @@ def test_the_table_the_json_and_the_page_agree_with_a_count_over_predict(cli, jo
         ("real", False),
         ("simulated", True),
     ]
+    assert "actions" not in conditions["as_given"]["baseline"], "a command means less to one that finds no slots"
     figures = f"{100 * accuracy:.1f}.*{100 * slot_f1:.1f}"
     assert re.search(f"as_given.*{figures}", cli(*arguments).out)
     assert re.search(figures, re.search(r"<th>as_given.*?</tr>", (tmp_path / "r.html").read_text(), re.S)[0], re.S)

@@ -74,10 +74,12 @@ def _compare(
     other: Candidate,
     slot_names: Sequence[str] | None,
 ) -> Comparison:
-    tally = Tally.of(condition.rows, other(condition.rows))
+    predictions = other(condition.rows)
+    tally = Tally.of(condition.rows, predictions)
     theirs, their_samples = tally.metrics(), tally.resampled()
     shared = [name for name in metrics if name in theirs]
-    if set(theirs) != set(metrics) or other.predictor.slot_names == [] != slot_names:
+    has_another_task = set(theirs) != set(metrics) or other.predictor.slot_names == [] != slot_names
+    if has_another_task:
         # A whole utterance or command means more for the one that finds slots.
         shared = [name for name in shared if name not in ("utterance_accuracy", "command_accuracy")]
     if not shared:
@@ -85,7 +87,7 @@ def _compare(
             f"the baseline {other.name} and the model predict different things, so they cannot be compared."
         )
     clean = Tally.of(condition.clean, other(condition.clean)).metrics() if condition.clean else {}
-    return {
+    comparison: Comparison = {
         **cast(Figures, {name: theirs[name] for name in shared}),
         "difference": {name: metrics[name] - theirs[name] for name in shared},
         "difference_intervals": {name: interval(samples[name] - their_samples[name]) for name in shared},
@@ -93,3 +95,6 @@ def _compare(
             name: recovery_rate(metrics[name], theirs[name], clean[name]) if name in clean else None for name in shared
         },
     }
+    if not has_another_task:
+        comparison["actions"] = actions(condition.rows, predictions)
+    return comparison

@@ -78,6 +78,7 @@ class Comparison(Figures):
     difference: Metrics
     difference_intervals: Intervals
     recovery_rate: dict[str, float | None]
+    actions: NotRequired[Actions]
 
 
 class Result(Figures, Actions):
