@@ -1,6 +1,7 @@
 """One contract for every language's folder, and what happens for a language that has none."""
 
 import json
+import sys
 from datetime import date
 from random import Random
 
@@ -133,3 +134,12 @@ def test_the_word_error_rate_treats_both_sides_alike():
 )
 def test_the_english_dictionary_gives_a_whole_words_pronunciations(word, phones):
     assert lexicon.phones_of(word) == phones
+
+
+def test_english_is_misheard_without_word_frequencies(monkeypatch):
+    """As in the light install, on a Python that pocketsphinx has no wheels for."""
+    assert lexicon.phones_of("dentist")  # reads the dictionary, while it is known where that is
+    monkeypatch.setattr(lexicon, "HAS_SPHINX", False)
+    monkeypatch.setitem(sys.modules, "wordfreq", None)
+    heard = {row["text"] for row in augment(["please call the dentist"], "modern", language="en", copies=20)}
+    assert len(heard) > 3

@@ -20,9 +20,12 @@ def _in_a_row(words: Iterable[str]) -> str:
 
 
 class English(Language):
-    has_lexicon = True
     log_probability = staticmethod(lexicon.log_probability)
     common_words = staticmethod(lexicon.common_words)
+
+    @property
+    def has_lexicon(self) -> bool:
+        return lexicon.HAS_SPHINX or super().has_lexicon
 
     @cached_property
     def _speaker(self) -> Speaker:
