@@ -108,14 +108,11 @@ def table() -> str:
     titles = {"en": "Home Assistant's, English", "de": "Home Assistant's, German", "dev": "Our own"}
     rows = []
     for name, run in Store("home_assistant").read().items():
-        if counts := Counter(run.get("counts")):
-            requests = [counts[each] for each in ("right", "declined", "other")]
-            traps = (
-                f"{counts['trap, other']} of {counts['trap, other'] + counts['trap, right']}" if name == "dev" else "–"
-            )
-            rows.append(
-                [titles[name], f"{sum(requests):,}", *(f"{100 * each / sum(requests):.1f}" for each in requests), traps]
-            )
+        counts = Counter(run["counts"])
+        requests = [counts[each] for each in ("right", "declined", "other")]
+        traps = f"{counts['trap, other']} of {counts['trap, other'] + counts['trap, right']}" if name == "dev" else "–"
+        shares = (f"{100 * each / sum(requests):.1f}" for each in requests)
+        rows.append([titles[name], f"{sum(requests):,}", *shares, traps])
     return markdown(["Sentences", "Requests", "Right", "Declined", "Other", "Acts on traps"], rows)
 
 
