@@ -1,6 +1,6 @@
-"""Write one tiny file of each stored format, for `tests/test_stored.py`. Run it only to add a new version.
+"""Write one tiny file of each stored format, for `tests/test_stored.py`. Run it only for a release that stores more.
 
-PYTHONPATH=tests python scripts/format_fixtures.py tests/fixtures/version-N
+PYTHONPATH=tests python scripts/format_fixtures.py tests/fixtures/release-VERSION
 """
 
 import json

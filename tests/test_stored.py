@@ -7,6 +7,7 @@ from collections import Counter
 from unittest.mock import ANY
 
 import pytest
+import small_home
 from conftest import ROOT
 
 from embrace_bert import Source, UserError, augment, load
@@ -19,7 +20,7 @@ OPEN = {
 }
 
 
-@pytest.fixture(params=["version-1", "version-2", "version-3"])
+@pytest.fixture(params=["version-1", "version-2", "version-3", "release-0.3"])
 def stored(request, tmp_path):
     shutil.unpack_archive(ROOT / "tests" / "fixtures" / f"{request.param}.zip", tmp_path)
     return tmp_path
@@ -63,6 +64,13 @@ def test_every_format_opens_whole(stored):
     assert (
         Counter(row["text"] for row in augment(["Call Mom"], str(stored / "channel.json"), copies=20))["fall mom"] > 15
     )
+
+
+@pytest.mark.parametrize("stored", ["agent-0.3"], indirect=True)
+def test_an_agent_gives_the_same_intents_and_spoken_answers(stored):
+    expected = json.loads((stored / "expected.json").read_text())
+    assert small_home.answers(stored / "agent") == expected
+    assert [text for text, intents in expected.items() if not intents] == ["Turn off the front door"]
 
 
 @pytest.mark.parametrize("kind", OPEN)
