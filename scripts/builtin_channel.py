@@ -11,13 +11,11 @@ import json
 import math
 import sys
 from dataclasses import asdict, replace
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from random import Random
 
-import numpy as np
-from demo_sample import clean_rows
+from demo_sample import clean_rows, in_noise
 
 from embrace_core.languages import ENGLISH
 from embrace_core.languages.en.lexicon import common_words, log_probability
@@ -26,7 +24,6 @@ from perturbation_aug.channel import habits
 from perturbation_aug.channel.fitting import fit_channel
 from perturbation_aug.noise.chatter import Chatter
 from perturbation_aug.noise.swap_values import SwapValues
-from perturbation_aug.speech.engines import Speaker
 from perturbation_aug.speech.round_trip import RoundTrip
 
 
@@ -55,18 +52,12 @@ def requests() -> list[str]:
     return [Chatter(0.2)(swap(Utterance.from_row(row), rng), rng).text for row in rng.choices(rows, k=600)]
 
 
-def in_noise(speak: Speaker, text: str, voice: str, rng: Random) -> np.ndarray:
-    audio = speak(text, voice, rng)
-    noise = np.random.default_rng(rng.getrandbits(32)).normal(size=len(audio))
-    return (audio + noise * audio.std() * 10 ** (-rng.uniform(0, 15) / 20)).astype(np.float32)
-
-
 def main(recogniser: str) -> None:
     piper = RoundTrip.through("piper", recogniser)
     if recogniser == "sphinx":
         texts, trips = sentences(), [piper, RoundTrip.through("espeak", recogniser)]
     else:
-        texts, trips = requests(), [replace(piper, speaker=partial(in_noise, piper.speaker))]
+        texts, trips = requests(), [in_noise(piper)]
     log = Path(f"runs/round-trips-{recogniser}.jsonl")
     log.parent.mkdir(exist_ok=True)
     log.touch()

@@ -1,15 +1,18 @@
 """Write the demo's sample: clean training rows, and test rows that went through real speech engines.
 
 The phrasings and their labels were written by a language model. Test rows use phrasings that training
-does not have, and are spoken by piper and espeak-ng into pocketsphinx. Needs the `piper` extra.
+does not have, and are spoken by piper, in noise, into Whisper. Needs the `piper` extra.
 
     python scripts/demo_sample.py
 """
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+
+import numpy as np
 
 from embrace_core.rows import Command, Row
 from perturbation_aug.speech.round_trip import RoundTrip
@@ -137,6 +140,9 @@ def command(row: Row) -> Command:
     for slot in row["slots"]:
         words = row["text"][slot["start"] : slot["end"]]
         plain = int(words) if words.isdigit() else words.zfill(5) if ":" in words else words
+        if ":" in words and "tonight" in row["text"]:
+            hour, minute = words.split(":")
+            plain = f"{int(hour) % 12 + 12}:{minute}"
         slots.append({"name": slot["name"], "resolved": RESOLVED.get(words, plain)})
     return {"label": row["label"], "slots": slots}
 
@@ -145,12 +151,20 @@ def values() -> dict[str, str | list[str]]:
     return {slot: TYPES.get(slot) or names.split("|") for slot, names in VALUES.items()}
 
 
+def in_noise(trip: RoundTrip) -> RoundTrip:
+    """With white noise that is 0 to 15 dB below the voice."""
+
+    def speak(text: str, voice: str, rng: Random) -> np.ndarray:
+        audio = trip.speaker(text, voice, rng)
+        noise = np.random.default_rng(rng.getrandbits(32)).normal(size=len(audio))
+        return (audio + noise * audio.std() * 10 ** (-rng.uniform(0, 15) / 20)).astype(np.float32)
+
+    return replace(trip, speaker=speak)
+
+
 def main() -> None:
-    piper, espeak = RoundTrip.through("piper", "sphinx"), RoundTrip.through("espeak", "sphinx")
-    spoken = [
-        (espeak if index % 3 == 2 else piper)(row, index) | {"commands": [command(row)]}
-        for index, row in enumerate(clean_rows(True, 7))
-    ]
+    trip = in_noise(RoundTrip.through("piper", "openai/whisper-base.en"))
+    spoken = [trip(row, index) | {"commands": [command(row)]} for index, row in enumerate(clean_rows(True, 7))]
     (FOLDER / "values.json").write_text(json.dumps(values(), indent=1) + "\n", encoding="utf-8")
     for name, rows in (("train", clean_rows(False, 3)), ("test", spoken)):
         (FOLDER / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

@@ -1,6 +1,7 @@
 """`embrace-bert demo`."""
 
 import json
+import sys
 from itertools import chain
 
 from keywords import keyword_model
@@ -13,8 +14,9 @@ from embrace_bert.demo.tour import CONTACTS, TOUR
 CONVERSATIONS = [turns for part in TOUR.values() for turns in part]
 
 
-def test_it_shows_the_answers_and_the_scores_of_the_models_that_it_leaves(cli, encoder, tmp_path):
+def test_it_shows_the_answers_and_the_scores_of_the_models_that_it_leaves(cli, encoder, tmp_path, monkeypatch):
     folder = tmp_path / "demo"
+    monkeypatch.setenv("PATH", str(tmp_path))  # as after `make demo`, which activates no environment
     out = cli("demo", "-o", folder, "--encoder", encoder, "--steps", 60).out
     model = load(folder / "with-noise", values={"person": CONTACTS})
     for turns in CONVERSATIONS:
@@ -28,6 +30,7 @@ def test_it_shows_the_answers_and_the_scores_of_the_models_that_it_leaves(cli, e
         figures = (f"{100 * found[key]:.1f}" for key in ("right_actions", "wrong_actions", "declines"))
         assert " ".join([*name.split("-"), *figures]) in " ".join(out.split())
     assert str(folder / "report.html") in out and "without-noise" in (folder / "report.html").read_text()
+    assert f"{sys.executable} -m embrace_bert serve {folder / 'with-noise'}" in out
     assert json.loads((folder / "with-noise" / "config.json").read_text())["training_mixes"] == ["slots"]
 
 

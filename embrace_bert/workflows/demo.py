@@ -24,9 +24,9 @@ logger = logging.getLogger(__name__)
 
 
 class Demo(NamedTuple):
-    """`scores` has each model's on the transcripts, and `tour` the answers to each part's sentences."""
+    """`scores` are on the transcripts, with the plain model as baseline. `tour` has each part's answers."""
 
-    scores: dict[str, Result]
+    scores: Result
     tour: dict[str, list[Prediction]]
 
 
@@ -42,8 +42,7 @@ def run_demo(output: Path, **settings: Json) -> Demo:
             train(SAMPLE / "train.jsonl", folder / name, noise=noise, values=SAMPLE / "values.json", **settings)
         logger.info("Scoring both on a recogniser's transcripts.")
         plain, noisy = (folder / name for name in MODELS)
-        reports = (evaluate(plain, test, noise=["none"]), evaluate(noisy, test, baseline=plain, html=folder / REPORT))
-        scores = {name: report["conditions"]["as_given"] for name, report in zip(MODELS, reports, strict=True)}
+        report = evaluate(noisy, test, baseline=plain, html=folder / REPORT)
         model = load(noisy, values={"person": CONTACTS})
         tour = {title: [answer for turns in part for answer in _talk(model, turns)] for title, part in TOUR.items()}
-    return Demo(scores, tour)
+    return Demo(report["conditions"]["as_given"], tour)

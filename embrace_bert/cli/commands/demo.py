@@ -1,6 +1,8 @@
 """`embrace-bert demo`."""
 
 import shlex
+import shutil
+import sys
 from argparse import ArgumentParser
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -34,9 +36,10 @@ def run(output: Path, **settings: Json) -> None:
 
     demo = run_demo(output, **settings)
     _show_tour(demo.tour)
-    _show_scores(*demo.scores.values())
+    _show_scores(demo.scores)
     say(f"\nThe report is in {output / REPORT}. To try your own sentences in a browser:")
-    say(f"  embrace-bert serve {shlex.quote(str(output / 'with-noise'))}")
+    program = ["embrace-bert"] if shutil.which("embrace-bert") else [sys.executable, "-m", "embrace_bert"]
+    say("  " + shlex.join([*program, "serve", str(output / "with-noise")]))
 
 
 def reply(answer: Prediction) -> str:
@@ -55,11 +58,12 @@ def _show_tour(tour: Mapping[str, Sequence[Prediction]]) -> None:
             say(f"  > {answer['text']}\n    {reply(answer)}")
 
 
-def _show_scores(plain: Result, noisy: Result) -> None:
+def _show_scores(noisy: Result) -> None:
     say(
-        f"\n{noisy['rows']} requests in new wordings, spoken by synthetic voices. "
-        f"An old recogniser got {noisy['word_error_rate']:.0%} of their words wrong.\n"
+        f"\n{noisy['rows']} requests in new wordings, spoken by synthetic voices in noise. "
+        f"Whisper got {noisy['word_error_rate']:.0%} of their words wrong.\n"
     )
+    plain = noisy["baseline"]["actions"]
     rows = [
         [title, *map(percent, (side["right_actions"], side["wrong_actions"], side["declines"]))]
         for title, side in (("Trained without noise", plain), ("Trained with noise", noisy))
