@@ -126,6 +126,24 @@ def test_a_courtesy_or_a_row_of_another_intent_does_not_let_an_intent_take_a_con
     assert ["condition" in usage.roles_taken(label) for label in rows] == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "is_taken"),
+    [
+        ("en", "Raise the [lamp](device) by [20](level) percent.", True),
+        ("en", "Set the [lamp](device) to [20](level) percent.", False),
+        ("en", "Start a [20](level) minute timer", False),
+        ("en", "Wake me by [7](when).", False),
+        ("en", "Play something by [Adele](artist).", False),
+        ("de", "Verlängere den Timer um [20](level) Minuten.", True),
+        ("de", "Weck mich um [7](level) Uhr.", False),
+    ],
+)
+def test_an_intent_whose_row_changes_something_by_a_number_takes_a_relative_amount(language, text, is_taken):
+    language = get_language(language)
+    usage = Usage([Example("it", utterance(text), language)], CATALOGUE, language)
+    assert ("amount" in usage.roles_taken("it")) == is_taken
+
+
 def test_a_listed_thing_is_unknown_to_a_verb_that_never_acts_on_it(english):
     things = {roles["thing"] for label, kind, _, roles in english if (label, kind) == ("quiet", "thing")}
     assert things & set(CATALOGUE.lists["device"].names)

@@ -4,7 +4,7 @@ from random import Random
 
 from embrace_core.roles import AMOUNT
 from embrace_core.slot_values import Typed
-from embrace_core.utterance import Slot, Utterance, Word
+from embrace_core.utterance import Slot, Utterance
 from perturbation_aug.wrappings.example import Example, bare
 from perturbation_aug.wrappings.marking import joined, marked, piece
 from perturbation_aug.wrappings.phrases import alternatives, phrases_of
@@ -12,14 +12,9 @@ from perturbation_aug.wrappings.usage import Usage
 
 
 def _is_amount(slot: Slot, example: Example, usage: Usage) -> bool:
-    values = usage.catalogue.of(slot.name)
-    if isinstance(values, Typed):
-        return values.type_name in ("number", "duration")
+    if isinstance(usage.catalogue.of(slot.name), Typed):
+        return usage.is_amount(slot.name)
     return all(map(example.language.is_number, example.language.say(example.utterance.value(slot)).split()))
-
-
-def _word_before(slot: Slot, example: Example) -> Word | None:
-    return next((word for word in reversed(example.utterance.words) if word.end <= slot.start), None)
 
 
 def _with_verb(example: Example, verb: str, end: int | None = None) -> Utterance:
@@ -33,7 +28,7 @@ def verbs_for_its_amount(usage: Usage, example: Example) -> list[str]:
     amounts = phrases_of(example.language).words.get("amounts")
     if not amounts or example.verb is None or example.particle:
         return []
-    before = (_word_before(slot, example) for slot in example.utterance.slots if _is_amount(slot, example, usage))
+    before = (example.word_before(slot) for slot in example.utterance.slots if _is_amount(slot, example, usage))
     is_set = any(word and bare(word) == amounts["absolute"][0] for word in before)
     return alternatives(amounts["verbs"]) if is_set else []
 
@@ -51,7 +46,7 @@ def relative_amount(usage: Usage, example: Example, rng: Random) -> Utterance | 
     if not amounts or not slots or usage.shows(example.label, amounts["shown_by"]):
         return None
     slot = rng.choice(slots)
-    before = _word_before(slot, example)
+    before = example.word_before(slot)
     if before is None or bare(before) not in amounts["absolute"]:
         return None
     units = [word for word in utterance.words if word.start >= slot.end][:1]

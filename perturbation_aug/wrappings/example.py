@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from embrace_core.languages import Language
-from embrace_core.utterance import Utterance, Word
+from embrace_core.utterance import Slot, Utterance, Word
 from perturbation_aug.wrappings.marking import joined, piece
 from perturbation_aug.wrappings.phrases import phrases_of
 
@@ -27,6 +27,9 @@ class Example:
     def _bare(self) -> list[str]:
         """A word in a slot is empty."""
         return [bare(word) if word.slot is None else "" for word in self.utterance.words]
+
+    def word_before(self, slot: Slot) -> Word | None:
+        return next((word for word in reversed(self.utterance.words) if word.end <= slot.start), None)
 
     def _follows(self, at: int, phrases: list[str]) -> bool:
         before = f" {' '.join(self._bare[:at])}"

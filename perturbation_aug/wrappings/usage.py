@@ -9,7 +9,9 @@ from random import Random
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import Language
 from embrace_core.languages.wrapping_words import Frames
+from embrace_core.roles import AMOUNT
 from perturbation_aug.wrappings.example import Example, bare
+from perturbation_aug.wrappings.phrases import alternatives, phrases_of
 
 # An intent's rows may lack a kind of words only by chance. The intents that show it just once tell how often a new row
 # would be the first to (Good-Turing). Above this share, the kind is taken to be at home in that intent too.
@@ -148,4 +150,18 @@ class Usage:
     def roles_taken(self, label: str) -> list[str]:
         """The roles of which the intent takes the first frames, so that such words are no cause for doubt in it."""
         first = {each["role"]: each for each in reversed(self.language.wrapping_words.get("frames", []))}
-        return [role for role in TAKEN_AS_A_WHOLE if role in first and self.takes(label, first[role])]
+        taken = [role for role in TAKEN_AS_A_WHOLE if role in first and self.takes(label, first[role])]
+        return taken if AMOUNT in taken or not self._changes_by_a_number(label) else [*taken, AMOUNT]
+
+    def is_amount(self, slot: str) -> bool:
+        typed = self.catalogue.type_of(slot)
+        return typed is not None and typed.type_name in ("number", "duration")
+
+    def _changes_by_a_number(self, label: str) -> bool:
+        """As in "extend it by {duration}". The slot needs a type, since "by 7" may be a time."""
+        amounts = phrases_of(self.language).words.get("amounts")
+        if not amounts:
+            return False
+        rows = (each for each in self.showing(amounts["shown_by"]) if each.label == label)
+        before = (each.word_before(slot) for each in rows for slot in each.utterance.slots if self.is_amount(slot.name))
+        return any(word and bare(word) == alternatives(amounts["before"])[0] for word in before)
