@@ -156,7 +156,10 @@ def test_our_svm_agrees_with_liblinear(monkeypatch):
     assert pytest.approx(oracle.coef_, abs=0.01) == weights.T and bias == pytest.approx(oracle.intercept_, abs=0.01)
 
 
-def test_training_stops_when_held_out_rows_stop_improving_unless_the_steps_are_given(encoder, tmp_path, monkeypatch):
+def test_training_stops_when_held_out_rows_stop_improving_but_not_for_given_steps_or_templates(
+    encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("embrace_bert.training.plan.SMALL_DATA", 0)
     monkeypatch.setattr(stopping, "LEAST_STEPS_BETWEEN", 1)
     monkeypatch.setattr(curriculum, "WRAPPED_ROWS", 100)  # as small a share as they are of large data
     monkeypatch.setattr(stopping.StopWhenStale, "_loss", lambda self: 1.0)
@@ -164,6 +167,9 @@ def test_training_stops_when_held_out_rows_stop_improving_unless_the_steps_are_g
     steps = [train(rows, tmp_path / "model", encoder=encoder, steps=given)["settings"]["steps"] for given in (None, 50)]
     planned = TrainingJob(rows, tmp_path / "model", encoder=encoder).arguments()["max_steps"]
     assert steps == [planned // stopping.CHECKS * 3, 50]  # the first check, and two that are no better
+    drawn = [row | {"template": row["text"]} for row in rows]
+    planned = TrainingJob(drawn, tmp_path / "model", encoder=encoder).arguments()["max_steps"]
+    assert train(drawn, tmp_path / "model", encoder=encoder)["settings"]["steps"] == planned
 
 
 def test_devices_and_precision(encoder, tmp_path, monkeypatch):

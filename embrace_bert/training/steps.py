@@ -95,7 +95,8 @@ class Steps:
         count = min(VALIDATION_COPIES * len(plan.held), MOST_VALIDATION_ROWS)
         noisy = list(islice(noise_for(plan, plan.held).passes(plan.held), count))
         counts, usual_steps = counts_of(plan), default_arguments(plan, model)["max_steps"]
-        may_stop = plan.recipe.steps is None and trainer.args.max_steps == usual_steps
+        # Held-out rows of templates may stop improving by chance, long before the templates are learnt.
+        may_stop = plan.recipe.steps is None and trainer.args.max_steps == usual_steps and not plan.learns_all
         if noisy and may_stop and counts.wrapped < WRAPPED_SHARE_TO_STOP * sum(counts):
             collate = Collator(self.tokenizer.pad_token_id, config.has_intents)
             trainer.add_callback(StopWhenStale(model, encode(noisy, self.tokenizer, config), collate))
