@@ -17,7 +17,8 @@ from embrace_bert.workflows.train import train
 from embrace_core.rows import Json, as_following
 
 STEPS = 300  # fewer than `train` would take, to keep the wait short
-MODELS = {"without-noise": "none", "with-noise": "voice"}
+PLAIN, NOISY = "without-noise", "with-noise"
+MODELS = {PLAIN: "none", NOISY: "voice"}
 REPORT = "report.html"
 
 logger = logging.getLogger(__name__)
@@ -41,8 +42,7 @@ def run_demo(output: Path, **settings: Json) -> Demo:
             logger.info("Training the model %s.", name.replace("-", " "))
             train(SAMPLE / "train.jsonl", folder / name, noise=noise, values=SAMPLE / "values.json", **settings)
         logger.info("Scoring both on a recogniser's transcripts.")
-        plain, noisy = (folder / name for name in MODELS)
-        report = evaluate(noisy, test, baseline=plain, html=folder / REPORT)
-        model = load(noisy, values={"person": CONTACTS})
+        report = evaluate(folder / NOISY, test, baseline=folder / PLAIN, html=folder / REPORT)
+        model = load(folder / NOISY, values={"person": CONTACTS})
         tour = {title: [answer for turns in part for answer in _talk(model, turns)] for title, part in TOUR.items()}
     return Demo(report["conditions"]["as_given"], tour)

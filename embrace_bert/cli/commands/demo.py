@@ -32,14 +32,14 @@ def add_to(commands: Commands) -> ArgumentParser:
 
 
 def run(output: Path, **settings: Json) -> None:
-    from embrace_bert.workflows.demo import REPORT, run_demo
+    from embrace_bert.workflows.demo import NOISY, REPORT, run_demo
 
     demo = run_demo(output, **settings)
     _show_tour(demo.tour)
     _show_scores(demo.scores)
     say(f"\nThe report is in {output / REPORT}. To try your own sentences in a browser:")
     program = ["embrace-bert"] if shutil.which("embrace-bert") else [sys.executable, "-m", "embrace_bert"]
-    say("  " + shlex.join([*program, "serve", str(output / "with-noise")]))
+    say("  " + shlex.join([*program, "serve", str(output / NOISY)]))
 
 
 def reply(answer: Prediction) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from embrace_bert.cli.flags import MODEL, RECOGNISER, Commands, add_values, new_command
 from embrace_core.errors import UserError, import_extra
+from embrace_core.rows import SAMPLE_RATE
 
 if TYPE_CHECKING:
     from embrace_bert.inference.predictor import Predictor
@@ -78,7 +79,6 @@ def run(
     from embrace_bert.inference.loading import load
     from embrace_bert.server.listening import bound, is_loopback, serve
     from embrace_bert.server.service import Service
-    from embrace_core.rows import SAMPLE_RATE
 
     token = os.environ.get(TOKEN_VARIABLE) if token is None else token
     if token is not None and not (token and all("!" <= char <= "~" for char in token)):
