@@ -56,6 +56,13 @@ def test_ten_rows_give_a_model_that_knows_every_row(labels, cli, encoder, tmp_pa
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "model"]
 
 
+def test_with_no_rows_to_hold_out_the_threshold_that_is_told_is_the_stored_one(cli, encoder, tmp_path):
+    data = write_jsonl(tmp_path / "in.jsonl", [{"text": "lamp on", "label": "on"}, {"text": "stop", "label": "off"}])
+    told = cli("train", data, "-o", tmp_path / "model", "--encoder", encoder, "--steps", 2).out
+    assert json.loads((tmp_path / "model" / "commands.json").read_text())["threshold"] == 0.7
+    assert "no scores, and the threshold is 0.7." in told
+
+
 def test_large_data_keeps_its_validation_rows_out(encoder, tmp_path):
     """The labels are random, so a model can be right only about the rows that it has seen."""
     rng = Random(0)

@@ -84,6 +84,8 @@ def run(data: "Source", output: Path, **settings: Json) -> None:
 
 
 def show(record: Mapping[str, Json], output: Path) -> None:
+    from embrace_bert.understanding.knowledge import Knowledge
+
     if results := record["validation"]:
         titles, names = shown_metrics(results.values()), {"as_given": "as given", "noisy": "with the training noise"}
         table(
@@ -91,5 +93,6 @@ def show(record: Mapping[str, Json], output: Path) -> None:
             [[names[name], *(percent(scores.get(key)) for key in titles)] for name, scores in results.items()],
         )
     elif record["settings"]["validate"]:
-        say("There were too few rows or templates to hold any out, so there are no scores, and the threshold is 0.5.")
+        threshold = Knowledge.load(output).threshold
+        say(f"Too few rows or templates to hold any out, so there are no scores, and the threshold is {threshold}.")
     say(f'Saved {output}. Try: embrace-bert predict {shlex.quote(str(output))} "your text"')
