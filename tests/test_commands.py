@@ -232,3 +232,10 @@ def test_the_report_counts_declines_by_check(cli, joint, tmp_path):
     assert (acting[0.2], acting[0.5]) == (3 / 4, 1 / 4)
     printed = cli("evaluate", joint, write_jsonl(tmp_path / "rows.jsonl", rows), "--noise", "none").out
     assert ["negation", "1", "0", "0"] in [line.split() for line in printed.splitlines()]
+
+
+def test_the_report_shows_a_declined_row_whose_label_is_right(tmp_path):
+    rows = [{"text": text, "label": "on"} for text in ("maybe turn on the fan", "turn on the fan")]
+    evaluate(keyword_model(), rows, noise=[], html=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "Failing utterances: 1 of 2" in page and "is under the threshold" in page

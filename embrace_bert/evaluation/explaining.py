@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from embrace_bert.evaluation.mistakes import which_fail
 from embrace_bert.evaluation.results import (
     Annotation,
     Confusion,
@@ -141,8 +142,8 @@ def explain(
 ) -> Explanation:
     """`clean` holds the rows as they were meant and the predictions for those, where the rows are noisy."""
     tally = Tally.of(rows, predictions)
-    wrong = tally.failed
-    flipped = wrong & (~Tally.of(*clean).failed if clean else False)
+    wrong = which_fail(rows, predictions)
+    flipped = wrong & (~which_fail(*clean) if clean else False)
     kinds = Counter(
         kind
         for row, found in zip(rows, predictions, strict=True)
@@ -152,6 +153,7 @@ def explain(
     intents, slots = _scores_by_name(rows, predictions)
     clean_intents, clean_slots = _scores_by_name(*clean) if clean else ({}, {})
     shown = sorted(wrong.nonzero()[0].tolist(), key=lambda at: (not flipped[at], _scattered(at)))[:MOST_FAILURES]
+    by_commands = tally.with_commands | ~tally.failed  # then only the commands show what went wrong
     return {
         "intents": _losers(intents, clean_intents),
         "slots": _losers(slots, clean_slots),
@@ -163,8 +165,8 @@ def explain(
             {
                 "row": at + 1,
                 "clean": _annotation(clean[0][at]) if clean else None,
-                "given": _annotation(rows[at], tally.with_commands[at]),
-                "predicted": _annotation(predictions[at], tally.with_commands[at]),
+                "given": _annotation(rows[at], by_commands[at]),
+                "predicted": _annotation(predictions[at], by_commands[at]),
                 "right_when_clean": bool(flipped[at]),
             }
             for at in shown
