@@ -52,7 +52,7 @@ class Answer:
         resolved = [slot for slot in self.tagged if isinstance(slot, ResolvedSlot)]
         if len({slot.name for slot in resolved}) > 1:
             return self.tagged
-        wholes = [] if self.is_negated else [slot for slot in map(self._as_a_whole, self.asked) if slot is not None]
+        wholes = self._wholes
         best = max((each for each in wholes if isinstance(each, ResolvedSlot)), key=self._rank, default=None)
         others = [slot.score for slot in resolved if slot.name not in self.asked]
         if best and (best.entry is None or best.score >= max(others, default=0)):
@@ -60,6 +60,17 @@ class Answer:
         if others:
             return self.tagged
         return [slot for slot in wholes if isinstance(slot, UnresolvedSlot) and slot.tied][:1] or self.tagged
+
+    @property
+    def _wholes(self) -> list[FoundSlot]:
+        """What reads as a time is not nearly a name, even if it is out of bounds."""
+        found = [] if self.is_negated else [slot for slot in map(self._as_a_whole, self.asked) if slot is not None]
+        typed = [slot for slot in found if self.resolver.catalogue.type_of(slot.name)]
+        return [slot for slot in found if not typed or slot in typed or self._is_a_name(slot)]
+
+    def _is_a_name(self, slot: FoundSlot) -> bool:
+        index = self.resolver.index_of(slot.name)
+        return index is not None and index.has_name(slot.words)
 
     @cached_property
     def tagged(self) -> Sequence[FoundSlot]:
