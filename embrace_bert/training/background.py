@@ -1,7 +1,7 @@
 """The language's sentences and words that are hard counterexamples to the user's rows, by the pretrained encoder."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -20,12 +20,14 @@ class Background:
     """The weights favour what is nearest to the user's rows, since the rest is easy.
 
     `requests` are the sentences that ask for something else. `word_weights` has each intent's, for verbs and things.
+    `strays` are the few words that must not pass for a yes.
     """
 
     sentences: list[str]
     weights: list[float]
     requests: list[str]
     word_weights: dict[str, dict[str, float]]
+    strays: list[str] = field(default_factory=list)
 
 
 def background_for(
@@ -38,8 +40,13 @@ def background_for(
     weights = torch.where(nearest < limits, (NEARNESS * nearest).exp(), 1e-6)
     for kind in (weights[: len(requests)], weights[len(requests) :]):  # half each, however many there are
         kind /= kind.sum().clamp(min=1)
-    unlike = [text for text, cosine in zip(requests, nearest.tolist(), strict=False) if cosine < NEAR_REQUEST]
-    return Background(requests + talk, weights.tolist(), unlike, _word_weights(language, embed, labels, row_vectors))
+    others = [text for text, cosine in zip(requests, nearest.tolist(), strict=False) if cosine < NEAR_REQUEST]
+    return Background(requests + talk, weights.tolist(), others, _word_weights(language, embed, labels, row_vectors))
+
+
+def unlike(texts: list[str], embed: Callable[[list[str]], Tensor], row_vectors: Tensor) -> list[str]:
+    is_near = (embed(texts) @ row_vectors.T >= NEAR_TALK).any(1).tolist()
+    return [text for text, near in zip(texts, is_near, strict=True) if not near]
 
 
 def _word_weights(

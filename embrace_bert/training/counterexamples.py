@@ -30,11 +30,11 @@ TWO_SENTENCES = 0.25  # of the joined requests
 def as_heard(utterance: Utterance, plan: Plan, rng: Random) -> Utterance:
     """So that neither marks nor errors give these rows away."""
     if plan.noise == "none" or rng.random() < 0.6:
-        return Speak(1, plan.language)(utterance, rng) if rng.random() < 0.4 else _as_written(utterance, rng)
+        return Speak(1, plan.language)(utterance, rng) if rng.random() < 0.4 else as_written(utterance, rng)
     return Modern(rng.uniform(0.01, 0.15), plan.language)(utterance, rng)
 
 
-def _as_written(utterance: Utterance, rng: Random) -> Utterance:
+def as_written(utterance: Utterance, rng: Random) -> Utterance:
     return in_a_row([without_last_mark(utterance), Utterance(rng.choice(["", ".", ".", "?"]))])
 
 

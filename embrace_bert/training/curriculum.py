@@ -17,7 +17,7 @@ from perturbation_aug.transform import generator
 ROWS_BETWEEN_COUNTEREXAMPLES = 13
 # What wrappings teach hardly depends on the size of the data. Tuned on model-written dev sentences for three domains.
 WRAPPED_ROWS, LEAST_BACKGROUND, LEAST_JOINED = 7500, 1200, 400
-ANSWERS, OPEN_REQUESTS = 1200, 600
+ANSWERS, OPEN_REQUESTS, REPLIES = 1200, 600, 1200
 WITHOUT_ITS_QUESTION = 0.2  # of the rows that answer one, as the intent is read without it
 PASSES_OF_OWN_ROWS, MOST_OWN_ROWS = 25, 1200
 
@@ -30,6 +30,7 @@ class Counts(NamedTuple):
     own_out_of_scope: float
     answers: float = 0
     open_requests: float = 0
+    replies: float = 0
 
 
 def _distinct(plan: Plan) -> int:
@@ -53,13 +54,14 @@ def counts_of(plan: Plan) -> Counts:
     rounds, own = seen / (few + 3), min(PASSES_OF_OWN_ROWS * len(plan.out_of_scope), MOST_OWN_ROWS)
     wrapped = WRAPPED_ROWS if plan.language.has_words else 0
     dialogue = (ANSWERS, OPEN_REQUESTS if plan.catalogue else 0) if any(map(spans_of, plan.kept)) else ()
-    return Counts(few * rounds, max(2 * rounds, LEAST_BACKGROUND), max(rounds, LEAST_JOINED), wrapped, own, *dialogue)
+    usual = Counts(few * rounds, max(2 * rounds, LEAST_BACKGROUND), max(rounds, LEAST_JOINED), wrapped, own, *dialogue)
+    return usual._replace(replies=REPLIES) if plan.yes else usual
 
 
 def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
     """It draws slot values from these rows alone, so that none crosses between training and validation."""
     lists = {name: each.sense.lists for name, each in plan.classes.items()}
-    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue, lists)
+    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue, lists, plan.yes)
 
 
 def _at_times_unasked(lesson: Lesson, rng: Random) -> Lesson:
@@ -84,6 +86,7 @@ def lessons(plan: Plan, rows: Sequence[Row], background: Background | None, run:
         counterexamples.own_out_of_scope(plan, rng),
         dialogue.answers(plan, rows, background, rng),
         dialogue.open_requests(plan, rows, rng),
+        dialogue.replies(plan, background, rng),
     )
     counts = counts_of(plan)
     while True:

@@ -1,4 +1,4 @@
-"""Lessons for a conversation, from rows that were written for none: bare answers, and requests that lack a value."""
+"""Lessons for a conversation, from rows written for none: bare answers, yeses, and requests that lack a value."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from embrace_bert.training.background import Background
-from embrace_bert.training.counterexamples import as_heard
+from embrace_bert.training.consent import known_replies
+from embrace_bert.training.counterexamples import as_heard, as_written
 from embrace_bert.training.knowledge import answered_slots
 from embrace_bert.training.lessons import Lesson
 from embrace_bert.training.noising import listed_values
@@ -24,6 +25,7 @@ BARE, WHOLE_ROW = 0.7, 0.2
 NEW_VALUE, SPELT, FRAMED = 0.5, 0.15, 0.25  # of the bare answers
 MOST_BETWEEN = 12  # characters between two slots of one bare answer, as in "Tuesday at three"
 LONGEST_SPELT = 20  # letters
+KNOWN_REPLY, TAKEN_BACK = 0.25, 0.15  # of the lessons on a yes. The rest are strays.
 
 
 def spelt_out(words: str, language: Language, rng: Random) -> str:
@@ -78,6 +80,26 @@ def answers(plan: Plan, rows: Sequence[Row], background: Background, rng: Random
             utterance = Utterance(rng.choice(said or background.sentences))
         row = as_heard(utterance, plan, rng).into({"text": "", "slots": [], "context": {"asked": asked}})
         yield Lesson(row, in_scope=None, roles=None)
+
+
+def replies(plan: Plan, background: Background, rng: Random) -> Iterator[Lesson]:
+    """For data with an intent for "yes": other ways to say it, and what is none, such as "hmm" and "certainly not"."""
+    language, words = plan.language, conversation_words(plan.language.code)
+    known, own = known_replies(plan.rows, language), {language.say(row["text"]) for row in plan.rows}
+    negations = [word for text in words.no for word in text.split() if language.negates(word)]
+    afterthoughts = [each for each in (negations, [*words.hold_on, *words.never_mind, *words.no]) if each]
+    by_length = [[text for text in background.strays if (" " in text) == is_pair] for is_pair in (False, True)]
+    while True:
+        if (draw := rng.random()) < KNOWN_REPLY and known:
+            text, label = rng.choice(list(known.items()))
+            yield Lesson({"text": as_written(Utterance(text), rng).text, "label": label})
+            continue
+        if draw < KNOWN_REPLY + TAKEN_BACK or not (strays := rng.choice(by_length)):
+            text = rng.choice(words.yes) + rng.choice((" ", ", ")) + rng.choice(rng.choice(afterthoughts))
+        else:
+            text = rng.choice(strays)
+        if (said := text.replace(",", "")) not in known and said not in own:  # "stimmt nicht" is a plain no
+            yield Lesson({"text": as_written(Utterance(text), rng).text}, in_scope=False, has_unexplained=True)
 
 
 def _before_its_small_words(utterance: Utterance, slot: Slot, language: Language, is_typed: bool) -> int:

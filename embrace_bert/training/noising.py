@@ -43,9 +43,10 @@ class TrainingNoise:
         language: Language = ENGLISH,
         catalogue: Catalogue | None = None,
         lists: Mapping[str, Mapping[str, str]] | None = None,
+        yes: str | None = None,
     ) -> None:
-        """`lists` has, for some labels, the slots that take the values under another key."""
-        self.seed, self._name = seed, noise
+        """`lists` has, for some labels, the slots that take the values under another key. `yes` is the plan's."""
+        self.seed, self._name, self._yes = seed, noise, yes
         pool = Random(seed).sample(list(rows), min(len(rows), POOL_SIZE))
         self._noise = resolve(str(noise or "voice"), map(Utterance.from_row, pool), language)
         by_label = defaultdict(list)  # a value from another intent's row might change the intent
@@ -72,10 +73,10 @@ class TrainingNoise:
             return _transcript_copy(row, rng)
         if self._name == "none" or (index + turn) % CLEAN_EVERY == 0:
             return row
-        mix = self._mixes.get(row.get("label"), self._noise)
-        utterance, labels = self._deciding.apply(
-            mix, row.get("label", ""), Utterance.from_row(row), rng, may_be_unclear=True
-        )
+        mix, clean = self._mixes.get(row.get("label"), self._noise), Utterance.from_row(row)
+        utterance, labels = self._deciding.apply(mix, row.get("label", ""), clean, rng, may_be_unclear=True)
+        if self._yes and row.get("label") == self._yes and not self._deciding.keeps_a_trace(clean, utterance):
+            return row  # or any word would be learnt as a misheard yes
         noisy = utterance.into(row)
         noisy.pop("nbest", None)
         if len(labels) > 1:  # it lost its deciding word. Either label, at random, teaches the model to be unsure.

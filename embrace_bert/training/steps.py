@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -19,8 +19,9 @@ from embrace_bert.metrics.scoring import score
 from embrace_bert.models.modeling import EncoderWithHead
 from embrace_bert.progress import progress
 from embrace_bert.training import warm_start
-from embrace_bert.training.background import Background, background_for
+from embrace_bert.training.background import Background, background_for, unlike
 from embrace_bert.training.calibration import Heads, Scales, assemble, find_scales, usual_ngram_weight
+from embrace_bert.training.consent import short_talk
 from embrace_bert.training.curriculum import counts_of, noise_for
 from embrace_bert.training.deciding import with_fitted_decision
 from embrace_bert.training.encoding import Collator, Example, encode
@@ -80,11 +81,19 @@ class Steps:
                 cost = warm_start.SOFT if self._is_small else warm_start.SHARP
                 model.classifier.load_state_dict(warm_start.fit_classifier(vectors.own, labels, cost))
             if model.config.judges_scope:
-                embed, names = partial(self._vectors_of, model), [row.get("label", "") for row in rows]
-                background = background_for(plan.language, embed, names, vectors.own[: len(rows)])
+                background = self._background(model, rows, vectors.own[: len(rows)])
         return trainer_inputs(
             plan, [*plan.kept, *plan.generated], background, model, self.tokenizer, arguments
         ), background
+
+    def _background(self, model: EncoderWithHead, rows: Sequence[Row], vectors: Tensor) -> Background:
+        """To the encoder every interjection is like a yes, so only the other intents may lay claim to a stray."""
+        plan, embed, labels = self.plan, partial(self._vectors_of, model), [row.get("label", "") for row in rows]
+        background = background_for(plan.language, embed, labels, vectors)
+        if plan.yes is None:
+            return background
+        others = vectors[[label != plan.yes for label in labels]]
+        return replace(background, strays=unlike(short_talk(plan.rows, plan.language), embed, others))
 
     def _vectors_of(self, model: EncoderWithHead, texts: list[str]) -> Tensor:
         return warm_start.sentence_vectors(model, self.tokenizer(texts, truncation=True)["input_ids"]).own

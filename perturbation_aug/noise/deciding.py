@@ -67,6 +67,12 @@ class DecidingWords:
             for word in new
         )
 
+    def keeps_a_trace(self, clean: Utterance, noisy: Utterance) -> bool:
+        """Whether a word that says something is still there, or one that sounds like it."""
+        before, after = self._words(clean), set(self._words(noisy))
+        telling = [word for word in before if word not in self._language.words["function_words"]] or before
+        return any(self._has_trace(word, after, set()) for word in telling)
+
     def judge(self, label: str, clean: Utterance, noisy: Utterance) -> tuple[str, ...]:
         """The intents that the noisy row could mean: its own, its own and one more, or none as it now says another."""
         before, after = set(self._words(clean)), set(self._words(noisy))
