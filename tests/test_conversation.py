@@ -1,11 +1,9 @@
 """Questions, their answers and follow-ups, behind a model that goes by keywords."""
 
 import json
-import runpy
 from dataclasses import replace
 
 import pytest
-import yaml
 from conftest import ROOT, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
@@ -280,20 +278,11 @@ def test_the_lines_are_one_conversation(cli, monkeypatch):
     assert '"asked"' in cli("predict", "m", "hi", "--context", '{"asked": 3}', status=2).err
 
 
-def test_the_telephone_line_books_after_a_tie_and_a_correction(monkeypatch):
-    visit = IntentFacts(dict.fromkeys(("patient", "day", "time"), 1))
-    intents = {"book": visit, "cancel": visit, "agree": IntentFacts({}), "disagree": IntentFacts({})}
-    monkeypatch.setattr("keywords.INTENTS", intents)
-    monkeypatch.setattr("keywords.TAGGED", {"patient": "Karen", "day": "Thursday|Friday", "time": "noon"})
-    values = yaml.safe_load((ROOT / "examples" / "phone_line_values.yaml").read_text())
-    model = keyword_model(intents, values).adjusted(now="2026-12-29")
-    monkeypatch.setattr("embrace_bert.load", lambda name: model, raising=False)
-    call = runpy.run_path(str(ROOT / "examples" / "phone_line.py"))["call"]("model")
-    said = [
-        call.send(text) for text in (None, "book Karen", "P A T E L", "Thursday", "half two", "No, Friday.", "agree")
-    ]
-    assert said[1] == "Karen Lewis or Karen Patel?"
-    assert said[-1] == "Done: book {'patient': 'Karen Patel', 'day': '2027-01-01', 'time': '14:30'}"
+def test_a_time_out_of_bounds_is_not_nearly_a_name():
+    values = {"device": ["Karen Patel", "Sharon Brown", "Evan Pym"], "wait": "time 08:00..18:00"}
+    intents = INTENTS | {"on": IntentFacts({"device": 1, "wait": 1})}
+    settings = {"context": {"label": "on", "asked": ["device", "wait"]}, "values": values, "intents": intents}
+    assert [done(text, **settings) for text in ("No, seven pm", "No, Evan Pim")] == ["", "on device=Evan Pym"]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("embrace_core/languages/*/typed.toml")), ids=lambda p: p.parent.name)
