@@ -11,9 +11,28 @@ from pathlib import Path
 
 from benchmarks.corpora import SENTENCES, checkpoint_for, read, values_in
 from benchmarks.row_sets import RowSet, nothing_for, only_devices, split_sets
-from benchmarks.store import MISSING, Result, Store, markdown
-from embrace_bert import load
+from benchmarks.store import MISSING, ROOT, WORK, Result, Store, markdown
+from embrace_bert import load, train
 from embrace_bert.metrics.commands import SCORE_EDGES, calibration, outcome
+from embrace_core.rows import Row
+
+PHONE_LINE = "phone_line"
+
+
+def _phone_line_checkpoint() -> Path:
+    checkpoint, examples = WORK / f"{PHONE_LINE}-default-0", ROOT / "examples"
+    if not checkpoint.exists():
+        train(examples / f"{PHONE_LINE}.yaml", checkpoint, values=examples / f"{PHONE_LINE}_values.yaml")
+    return checkpoint
+
+
+def _replies(corpus: str, yes: str) -> RowSet:
+    """What callers say when a request is read back. Only a command of the intent `yes` counts."""
+    rows: list[Row] = [
+        {"text": row["text"], "commands": [{"label": yes, "slots": []}] if row["label"] == "yes" else []}
+        for row in read(SENTENCES / "replies" / "test.jsonl")
+    ]
+    return RowSet(corpus, rows, judged=lambda commands: [each for each in commands if each["label"] == yes])
 
 
 def held_out_sets(folder: Path) -> dict[str, RowSet]:
@@ -24,12 +43,14 @@ def held_out_sets(folder: Path) -> dict[str, RowSet]:
         "home rooms": RowSet("house", read(folder / "home" / "rooms.jsonl"), judged=only_devices),
         "meetings": RowSet("home", nothing_for(row["text"] for row in read(folder / "talk" / "meetings.jsonl"))),
         "hotel": RowSet("hotel", read(SENTENCES / "hotel" / "test.jsonl")),
+        "a yes, clinic": _replies("clinic", "affirm"),
+        "a yes, the example": _replies(PHONE_LINE, "agree"),
         **split_sets(folder, "test"),
     }
 
 
 def measure(rows: RowSet, folder: Path) -> Result:
-    model = load(checkpoint_for(rows.corpus, folder))
+    model = load(_phone_line_checkpoint() if rows.corpus == PHONE_LINE else checkpoint_for(rows.corpus, folder))
     outcomes = list(zip(rows.rows, map(outcome, rows.rows, rows.answers(model)), strict=True))
     return {
         "threshold": model.stored_threshold,

@@ -121,7 +121,7 @@ _MESSAGES = {
     "same_values": "Entries that no words can tell apart; give each its own name, room or kind",
     "no_values": "Intents with slots that have no values, so any words count there",
     "alike_values": "Entries of a list that sound alike; a recogniser may give one for the other",
-    "unlisted_values": "Slot values that no list holds, or that cannot be read as their type",
+    "unlisted_values": "Slot values that no list holds as written, or that cannot be read as their type",
     "duplicates": "Duplicate rows, apart from case and punctuation",
     "too_long": "Rows too long for the model; it reads only their start",
     "unlabelled": "Rows with no label; if a column holds it, name that with --label-column",
