@@ -28,8 +28,8 @@ def plan_of(texts, language="en", **settings):
 
 def taught(plan):
     """Each text's label, or None where nothing is to be done."""
-    background = Background(["The shop is shut"], [1.0], [], {}, short_talk(plan.rows, plan.language))
-    drawn = list(islice(replies(plan, background, Random(0)), 40_000))
+    background = Background(["The shop is shut"], [1.0], [], {}, short_talk(plan.consent, plan.language))
+    drawn = list(islice(replies(plan.consent, plan.language, background, Random(0)), 40_000))
     assert all(each.in_scope == ("label" in each.row) for each in drawn)
     return {each.row["text"].strip(".?").replace(",", ""): each.row.get("label") for each in drawn}
 
@@ -61,7 +61,7 @@ def test_a_run_has_those_lessons():
 )
 def test_other_data_and_the_papers_variants_get_none(texts, settings):
     plan = plan_of(texts, **settings)
-    assert plan.yes is None and not counts_of(plan).replies
+    assert plan.consent is None and not counts_of(plan).replies
 
 
 def test_noise_makes_no_yes_of_a_word_that_sounds_unlike_it():

@@ -55,13 +55,14 @@ def counts_of(plan: Plan) -> Counts:
     wrapped = WRAPPED_ROWS if plan.language.has_words else 0
     dialogue = (ANSWERS, OPEN_REQUESTS if plan.catalogue else 0) if any(map(spans_of, plan.kept)) else ()
     usual = Counts(few * rounds, max(2 * rounds, LEAST_BACKGROUND), max(rounds, LEAST_JOINED), wrapped, own, *dialogue)
-    return usual._replace(replies=REPLIES) if plan.yes else usual
+    return usual._replace(replies=REPLIES) if plan.consent else usual
 
 
 def noise_for(plan: Plan, rows: Sequence[Row]) -> TrainingNoise:
     """It draws slot values from these rows alone, so that none crosses between training and validation."""
     lists = {name: each.sense.lists for name, each in plan.classes.items()}
-    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue, lists, plan.yes)
+    yes = plan.consent.yes if plan.consent else None
+    return TrainingNoise(rows, plan.noise, plan.recipe.seed, plan.language, plan.catalogue, lists, yes)
 
 
 def _at_times_unasked(lesson: Lesson, rng: Random) -> Lesson:
@@ -86,7 +87,7 @@ def lessons(plan: Plan, rows: Sequence[Row], background: Background | None, run:
         counterexamples.own_out_of_scope(plan, rng),
         dialogue.answers(plan, rows, background, rng),
         dialogue.open_requests(plan, rows, rng),
-        dialogue.replies(plan, background, rng),
+        dialogue.replies(plan.consent, plan.language, background, rng) if plan.consent else iter(()),
     )
     counts = counts_of(plan)
     while True:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from embrace_bert.training.background import Background
-from embrace_bert.training.consent import known_replies
+from embrace_bert.training.consent import Consent
 from embrace_bert.training.counterexamples import as_heard, as_written
 from embrace_bert.training.knowledge import answered_slots
 from embrace_bert.training.lessons import Lesson
@@ -82,23 +82,23 @@ def answers(plan: Plan, rows: Sequence[Row], background: Background, rng: Random
         yield Lesson(row, in_scope=None, roles=None)
 
 
-def replies(plan: Plan, background: Background, rng: Random) -> Iterator[Lesson]:
+def replies(consent: Consent, language: Language, background: Background, rng: Random) -> Iterator[Lesson]:
     """For data with an intent for "yes": other ways to say it, and what is none, such as "hmm" and "certainly not"."""
-    language, words = plan.language, conversation_words(plan.language.code)
-    known, own = known_replies(plan.rows, language), {language.say(row["text"]) for row in plan.rows}
+    words, known = conversation_words(language.code), list(consent.known.items())
     negations = [word for text in words.no for word in text.split() if language.negates(word)]
     afterthoughts = [each for each in (negations, [*words.hold_on, *words.never_mind, *words.no]) if each]
     by_length = [[text for text in background.strays if (" " in text) == is_pair] for is_pair in (False, True)]
     while True:
         if (draw := rng.random()) < KNOWN_REPLY and known:
-            text, label = rng.choice(list(known.items()))
+            text, label = rng.choice(known)
             yield Lesson({"text": as_written(Utterance(text), rng).text, "label": label})
             continue
         if draw < KNOWN_REPLY + TAKEN_BACK or not (strays := rng.choice(by_length)):
             text = rng.choice(words.yes) + rng.choice((" ", ", ")) + rng.choice(rng.choice(afterthoughts))
         else:
             text = rng.choice(strays)
-        if (said := text.replace(",", "")) not in known and said not in own:  # "stimmt nicht" is a plain no
+        said = text.replace(",", "")
+        if said not in consent.known and said not in consent.said:  # "stimmt nicht" is a plain no
             yield Lesson({"text": as_written(Utterance(text), rng).text}, in_scope=False, has_unexplained=True)
 
 

@@ -10,7 +10,7 @@ from dataset_scripts.inspection import differing_in_case
 from dataset_scripts.markup import has_markup
 from dataset_scripts.sources import Source
 from dataset_scripts.values import read_values
-from embrace_bert.training.consent import intent_for
+from embrace_bert.training.consent import Consent, consent_in
 from embrace_bert.training.recipe import SMALL_DATA, Recipe
 from embrace_bert.training.senses import Class, by_sense, with_names_of_any_kind
 from embrace_bert.training.splitting import hold_out
@@ -59,9 +59,9 @@ class Plan:
         return any(row.get("slots") for row in self.rows)
 
     @cached_property
-    def yes(self) -> str | None:
-        """The data's own intent for "yes". The papers' variants know of none."""
-        return intent_for("yes", self.rows, self.language) if self.recipe.is_default else None
+    def consent(self) -> Consent | None:
+        """The papers' variants know of none."""
+        return consent_in(self.rows, self.language) if self.recipe.is_default else None
 
     @property
     def noise(self) -> str | None:

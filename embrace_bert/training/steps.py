@@ -90,10 +90,10 @@ class Steps:
         """To the encoder every interjection is like a yes, so only the other intents may lay claim to a stray."""
         plan, embed, labels = self.plan, partial(self._vectors_of, model), [row.get("label", "") for row in rows]
         background = background_for(plan.language, embed, labels, vectors)
-        if plan.yes is None:
+        if plan.consent is None:
             return background
-        others = vectors[[label != plan.yes for label in labels]]
-        return replace(background, strays=unlike(short_talk(plan.rows, plan.language), embed, others))
+        others = vectors[[label != plan.consent.yes for label in labels]]
+        return replace(background, strays=unlike(short_talk(plan.consent, plan.language), embed, others))
 
     def _vectors_of(self, model: EncoderWithHead, texts: list[str]) -> Tensor:
         return warm_start.sentence_vectors(model, self.tokenizer(texts, truncation=True)["input_ids"]).own
