@@ -8,7 +8,6 @@ from typing import cast
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from embrace_bert.evaluation.mistakes import which_fail
 from embrace_bert.evaluation.results import (
     Annotation,
     Confusion,
@@ -142,8 +141,8 @@ def explain(
 ) -> Explanation:
     """`clean` holds the rows as they were meant and the predictions for those, where the rows are noisy."""
     tally = Tally.of(rows, predictions)
-    wrong = which_fail(rows, predictions)
-    flipped = wrong & (~which_fail(*clean) if clean else False)
+    wrong = tally.faulty
+    flipped = wrong & (~Tally.of(*clean).faulty if clean else False)
     kinds = Counter(
         kind
         for row, found in zip(rows, predictions, strict=True)

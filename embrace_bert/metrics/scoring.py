@@ -52,11 +52,17 @@ class Tally:
     right: np.ndarray
     with_commands: np.ndarray  # none, unless some row has `resolved` or `commands`
     right_commands: np.ndarray
+    mishandled: np.ndarray  # declined, or given other commands
 
     @property
     def failed(self) -> np.ndarray:
         """By its commands where a row is scored for them, and else by its label and slots."""
         return np.where(self.with_commands, ~self.right_commands, self.scored & ~self.right)
+
+    @property
+    def faulty(self) -> np.ndarray:
+        """Also a row whose best guess is right, if it is mishandled."""
+        return self.failed | self.mishandled
 
     @classmethod
     def of(cls, rows: Sequence[Row], predictions: Sequence[Prediction]) -> "Tally":
@@ -75,10 +81,13 @@ class Tally:
                 wanted, found = spans(row), spans(prediction)
                 slot_counts[at] = len(wanted & found), len(wanted), len(found)
                 scored[at], right[at] = True, right[at] and wanted == found
-        outcomes = list(map(outcome, rows, predictions)) if states_commands(rows) else [None] * len(rows)
-        with_commands = np.array([found is not None for found in outcomes], bool)
-        right_commands = np.array([found == "right" for found in outcomes], bool)
-        return cls(gold, guessed, slot_counts, scored, right, with_commands, right_commands)
+        outcomes = list(map(outcome, rows, predictions))
+        has_outcome = np.array([found is not None for found in outcomes], bool)
+        handled = np.array([found == "right" for found in outcomes], bool)
+        with_commands = has_outcome & states_commands(rows)
+        return cls(
+            gold, guessed, slot_counts, scored, right, with_commands, with_commands & handled, has_outcome & ~handled
+        )
 
     def metrics(self, weights: np.ndarray | None = None) -> dict[str, float]:
         weights = np.ones(len(self.gold)) if weights is None else weights
