@@ -10,4 +10,4 @@ def check(request: Candidates) -> Objection | None:
         return None
     wanted = (" and " if needs_all else " or ").join(f'"{name}"' for name in missing)
     intent = request.reading.label or "a command"
-    return Objection("unresolved", request.everything, f"Nothing was heard for {wanted}, which {intent} needs.")
+    return Objection("unresolved", request.everything, f"No value was found for {wanted}, which {intent} needs.")
