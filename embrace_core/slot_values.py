@@ -1,5 +1,6 @@
 """What one slot may hold: a built-in type, or entries with their names and attributes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -33,6 +34,11 @@ class Entry(NamedTuple):
     @property
     def kind(self) -> str:
         return dict(self.attributes).get(KIND, "").casefold()
+
+    @property
+    def words(self) -> set[str]:
+        """Of its names and its attributes."""
+        return set(re.findall(r"[^\W_]+", " ".join([*self.names, *dict(self.attributes).values()]).casefold()))
 
     def written(self) -> Json:
         more = dict(self.attributes) | ({} if self.resolved is None else {"resolved": self.resolved})

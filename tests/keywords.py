@@ -39,6 +39,7 @@ ROLES = {
     "time": "tomorrow|five minutes",
     "condition": "if it rains",
     "action": "pause",
+    "thing": "(?<=in the )(shed|porch)",
     "harmless": "I can't read|the fan is noisy",
     "correction": "(?<=, )(no(?=,)|I mean)",
     "taken_back": "switch on(?=, no)",

@@ -107,6 +107,14 @@ def test_every_decline_and_no_command_has_a_why_within_the_text(words):
     assert found["commands"] or 0 <= found["why"]["start"] <= found["why"]["end"] <= len(text)
 
 
+@pytest.mark.parametrize("entry", [["lamp", "Porch light"], {"names": ["lamp"], "area": "front_porch"}])
+def test_a_place_is_explained_only_by_the_entry_that_has_it(entry):
+    values = {"device": {"a": entry, "b": ["fan", "shed fan"], "c": ["zyxel", "zyxel tomorrow"]}}
+    assert understand("turn on the lamp in the porch", values=values)["commands"]
+    for text in ("turn on the lamp in the shed", "turn on the fan in the porch", "turn the zyxel on tomorrow"):
+        assert understand(text, values=values)["why"]["check"] == UNEXPLAINED, text
+
+
 def test_the_wording_goes_before_a_low_score_and_a_low_score_before_the_values():
     assert understand("maybe don't turn on the lamp")["why"]["check"] == "negation"
     assert understand("maybe turn on the gizmo")["why"]["check"] == CONFIDENCE

@@ -10,7 +10,7 @@ from conftest import ROOT, python
 
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import ENGLISH, get_language
-from embrace_core.roles import CORRECTION, EXPLAINED, HARMLESS, TAKEN_BACK, UNEXPLAINED
+from embrace_core.roles import CORRECTION, EXPLAINED, HARMLESS, TAKEN_BACK, THING, UNEXPLAINED
 from embrace_core.utterance import Slot, Utterance
 from perturbation_aug.wrappings.example import Example
 from perturbation_aug.wrappings.marking import apart
@@ -87,6 +87,34 @@ def test_what_leaves_a_request_as_it_is_has_no_unexplained_word_and_the_rest_has
     assert same < {kind for _, kind, _, _ in english}
     for _, kind, said, roles in english:
         assert roles.keys().isdisjoint(UNEXPLAINED) == (kind in same), said.text
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "name", "place"),
+    [
+        ("en", "Switch the [desk fan](device) on.", "desk fan", "garage"),
+        ("de", "Schalte die [Stehlampe](device) ein.", "Stehlampe", "keller"),
+    ],
+)
+def test_a_place_is_a_strange_thing_to_data_that_has_none(code, text, name, place):
+    drawn = [each[2:] for each in wrapped({"on": [text]}, get_language(code), 6000) if each[1] == "added place"]
+    assert {tuple(map(said.value, said.slots)) for said, _ in drawn} == {(name,)}
+    assert {tuple(roles) for _, roles in drawn} == {(THING,)} and place in {roles[THING] for _, roles in drawn}
+    # At the start, after the thing and at the end.
+    ends = {(said.text.startswith(text[:6]), said.text.endswith(roles[THING])) for said, roles in drawn}
+    assert ends >= {(False, False), (True, False), (True, True)}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Turn on the [lamp](device).", "Turn on the [desk fan](device) in the living room."],
+        ["Turn on the [lamp](device).", "Clean the [Kitchen](room)."],
+        ["Call [Tom](device).", "Ring [Ann Lee](device)."],
+    ],
+)
+def test_no_place_is_added_to_data_that_says_one_or_lists_no_things(texts):
+    assert "added place" not in {kind for _, kind, _, _ in wrapped({"on": texts}, count=400)}
 
 
 def test_free_text_may_hold_a_listed_name_and_a_slot_with_few_values_keeps_them():

@@ -68,6 +68,7 @@ class WrappingWords(TypedDict, total=False):
     verbs: str
     things: str
     belonging: str  # a {thing} that belongs to a {name}
+    places: dict[str, str]  # for the words that open it, such as "in the", a choice of where a thing may be
     forms: dict[str, VerbForm]
     amounts: Amounts
     # The code draws from "correction", "filler" and "qualifier", where a language has them.

@@ -17,6 +17,7 @@ from perturbation_aug.wrappings.example import Example
 from perturbation_aug.wrappings.framing import MENTION, Framing
 from perturbation_aug.wrappings.marking import without_last_mark
 from perturbation_aug.wrappings.phrases import phrases_of
+from perturbation_aug.wrappings.places import AddedPlace
 from perturbation_aug.wrappings.usage import Usage, WordWeights
 
 # It gives None where it does not fit the row, or would contradict the data.
@@ -45,6 +46,7 @@ def _kinds(usage: Usage, other_requests: Sequence[str]) -> list[Kind]:
     def framed(role: str, weight: float, keeps_intent: bool = True) -> Kind:
         return Kind(role, weight, Framing(role, usage, other_requests), keeps_intent)
 
+    added_place = AddedPlace(usage)
     return [
         framed("time", 9),
         framed("condition", 7),
@@ -66,6 +68,7 @@ def _kinds(usage: Usage, other_requests: Sequence[str]) -> list[Kind]:
         Kind("same verb", 8, partial(swaps.same_verb, usage)),
         Kind("other name", 7, partial(swaps.other_name, usage)),
         Kind("other text", 7, partial(swaps.other_text, usage)),
+        *([Kind("added place", 7, added_place)] if added_place.slots else []),
     ]
 
 

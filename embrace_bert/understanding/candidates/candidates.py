@@ -20,6 +20,7 @@ from embrace_bert.understanding.slots import FoundSlot, FreeSlot, Place, Resolve
 from embrace_bert.understanding.wording import Wording
 from embrace_core.catalogue import Catalogue
 from embrace_core.languages import Language
+from embrace_core.roles import THING
 from embrace_core.rows import Json, Value
 from embrace_core.senses import Sense
 
@@ -105,7 +106,13 @@ class Candidates:
         """The words of a value are for its list or its type to judge, if the intent has a use for it."""
         valued = [slot for slot in self.slots if not isinstance(slot, FreeSlot)]
         judged = [slot.place for slot in valued if is_own(slot, self.facts, self.resolver.catalogue)]
-        return self.reading.roles.doubt(judged, self.facts.roles if self.facts else ()) if self.reading.roles else None
+        if not (roles := self.reading.roles):
+            return None
+        # In "the lights in the kitchen", the kitchen is no strange thing if they are the kitchen lights.
+        own = {word for slot in self.names if slot.entry for word in slot.entry.words}
+        things = (word for word, share in zip(roles.words, roles.of([THING]), strict=True) if share > 0.5)
+        judged += [word for word in things if self.text[word.start : word.end].casefold() in own]
+        return roles.doubt(judged, self.facts.roles if self.facts else ())
 
     @cached_property
     def left_out(self) -> FreeSlot | None:
