@@ -39,6 +39,8 @@ def as_today(old):
         return old | {"slots": list(corrected(old["slots"]))}
     if old["text"] == "New alarm, 5 pm." and old["slots"][0].get("resolved") == "05:00":  # a wrong result, corrected
         return old | {"slots": [old["slots"][0] | {"end": 15, "value": "5 pm", "resolved": "17:00"}], "why": ANY}
+    if why := old.get("why"):  # untrue where a value was heard that is on no list
+        return old | {"why": why | {"message": why["message"].replace("Nothing was heard", "No value was found")}}
     if "why" in old:
         return old
     commands = [each | {"score": ANY, "slots": rescored(each["slots"])} for each in old["commands"]]
