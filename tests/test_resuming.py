@@ -88,6 +88,32 @@ def test_a_kill_leaves_no_worker_no_traceback_and_no_lasting_scratch(victim, cli
     assert sorted(os.listdir(tmp_path)) == ["in.jsonl", "out.jsonl"]
 
 
+DIES_WHILE_IT_ANSWERS = """
+import os, signal, threading
+from embrace_bert.workflows.parallel import in_chunks
+
+def die():
+    os.kill(os.getppid(), signal.SIGCONT)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def work(rows, indices):
+    if indices[0]:
+        threading.Event().wait()
+    os.kill(os.getppid(), signal.SIGSTOP)  # so that it reads nothing yet
+    threading.Timer(2, die).start()
+    return [{"text": "a" * 50_000_000}]
+
+if __name__ == "__main__":
+    list(in_chunks(work, [{}] * 9, 1, 2))
+"""
+
+
+def test_a_worker_that_dies_while_it_answers_is_reported(tmp_path):
+    (script := tmp_path / "script.py").write_text(DIES_WHILE_IT_ANSWERS)
+    ended = subprocess.run([COMMAND[0], script], capture_output=True, text=True, timeout=60)
+    assert "worker process died" in ended.stderr
+
+
 def test_a_scratch_folder_in_use_is_not_cleared(tmp_path):
     with whole_file(tmp_path / "a") as first:
         first.write_text("first")

@@ -2,12 +2,16 @@
 
 import multiprocessing
 import os
+import pickle
+import shutil
 import signal
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
+from pathlib import Path
 from threading import Thread
 
 from embrace_core.errors import UserError
@@ -18,22 +22,33 @@ Work = Callable[[Sequence[Row], range], list[Row]]
 _work: Work
 
 
-def _end_with_the_parent() -> None:
+def _end_with_the_parent(scratch: str) -> None:
     """A parent that is killed cannot stop its workers."""
     if parent := multiprocessing.parent_process():
         parent.join()
+        shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)
 
 
-def _start_worker(work: Work) -> None:
+def _start_worker(work: Work, scratch: str) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
-    Thread(target=_end_with_the_parent, daemon=True).start()
+    Thread(target=_end_with_the_parent, args=(scratch,), daemon=True).start()
 
 
-def _run_work(rows: Sequence[Row], indices: range) -> list[Row]:
-    return _work(rows, indices)
+def _run_work(rows: Sequence[Row], indices: range, scratch: str) -> Path:
+    """The rows go back in a file, as the pool waits for ever if a worker dies halfway through a long answer."""
+    path = Path(scratch, str(indices.start))
+    path.write_bytes(pickle.dumps(_work(rows, indices)))
+    return path
+
+
+def _rows_of(answer: Future[Path]) -> list[Row]:
+    path = answer.result()
+    rows: list[Row] = pickle.loads(path.read_bytes())
+    path.unlink()
+    return rows
 
 
 def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_index: int = 0) -> Iterator[Row]:
@@ -49,16 +64,17 @@ def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_
         for chunk in chunks():
             yield from work(*chunk)
         return
+    scratch = tempfile.mkdtemp()
     # Not fork: forking after torch has run on several threads hangs.
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (work,))
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (work, scratch))
     try:
-        pending: deque[Future[list[Row]]] = deque()
+        pending: deque[Future[Path]] = deque()
         for chunk in chunks():
-            pending.append(pool.submit(_run_work, *chunk))
+            pending.append(pool.submit(_run_work, *chunk, scratch))
             if len(pending) > 2 * processes:
-                yield from pending.popleft().result()
+                yield from _rows_of(pending.popleft())
         while pending:
-            yield from pending.popleft().result()
+            yield from _rows_of(pending.popleft())
     except BrokenProcessPool:
         raise UserError(
             "a worker process died, perhaps killed for its memory, so the output was not written.\n"
@@ -66,3 +82,4 @@ def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+        shutil.rmtree(scratch)
