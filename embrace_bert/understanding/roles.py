@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +40,16 @@ class Roles:
         runs = ([word for word, _ in run] for is_chosen, run in groups if is_chosen)
         return [Place(run[0].start, run[-1].end) for run in runs]
 
+    def _likely(self, roles: Collection[str]) -> list[bool]:
+        return [each > 0.5 for each in self.of(roles)]
+
+    def words_with(self, *roles: str) -> list[Place]:
+        """The words that most likely have one of these roles."""
+        return list(compress(self.words, self._likely(roles)))
+
     def stretches(self, *roles: str) -> list[Place]:
-        """The runs of words that most likely have one of these roles."""
-        return self._runs([each > 0.5 for each in self.of(roles)])
+        """The runs of such words."""
+        return self._runs(self._likely(roles))
 
     def doubt(self, explained: Sequence[Place], taken: Collection[str]) -> Doubt | None:
         """A sign of a correction that is still here is as little understood as an unexplained one."""

@@ -23,12 +23,11 @@ class AddedPlace:
     def __init__(self, usage: Usage) -> None:
         choices = phrases_of(usage.language).words.get("places", {}).items()
         self._places = [(opening, place) for opening, choice in choices for place in alternatives(choice)]
-        is_new = self._places and not self._is_shown(usage)
-        self.slots = {slot for slot in usage.values if is_new and _lists_things(usage, slot)}
+        listing = {slot for slot in usage.values if _lists_things(usage, slot)}
+        self.slots = listing if listing and self._places and not self._is_shown(usage) else set()
 
     def _is_shown(self, usage: Usage) -> bool:
-        names = [name for listed in usage.catalogue.lists.values() for name in listed.names]
-        values = {each.lower() for group in (names, *usage.values.values()) for each in group}
+        values = {each.lower() for group in (usage.entry_names, *usage.values.values()) for each in group}
         said = " | ".join(" ".join(map(bare, each.utterance.context_words)) for each in usage.examples)
         return any(place in values or f" {place} " in f" {said} " for _, place in self._places)
 

@@ -109,9 +109,10 @@ class Candidates:
         if not (roles := self.reading.roles):
             return None
         # In "the lights in the kitchen", the kitchen is no strange thing if they are the kitchen lights.
-        own = {word for slot in self.names if slot.entry for word in slot.entry.words}
-        things = (word for word, share in zip(roles.words, roles.of([THING]), strict=True) if share > 0.5)
-        judged += [word for word in things if self.text[word.start : word.end].casefold() in own]
+        for word in roles.words_with(THING):
+            said = self.text[word.start : word.end].casefold()
+            if any(slot.entry and said in slot.entry.words for slot in self.names):
+                judged.append(word)
         return roles.doubt(judged, self.facts.roles if self.facts else ())
 
     @cached_property
