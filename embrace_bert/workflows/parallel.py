@@ -18,6 +18,7 @@ from embrace_core.errors import UserError
 from embrace_core.rows import Row
 
 Work = Callable[[Sequence[Row], range], list[Row]]
+Chunk = tuple[list[Row], range]
 
 _work: Work
 
@@ -51,25 +52,19 @@ def _rows_of(answer: Future[Path]) -> list[Row]:
     return rows
 
 
-def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_index: int = 0) -> Iterator[Row]:
-    """Yield the work's rows in order, reading only a few chunks ahead."""
+def _chunks(rows: Iterable[Row], size: int, start: int) -> Iterator[Chunk]:
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, size)):
+        yield chunk, range(start, start + len(chunk))
+        start += len(chunk)
 
-    def chunks() -> Iterator[tuple[list[Row], range]]:
-        remaining, start = iter(rows), first_index
-        while chunk := list(islice(remaining, size)):
-            yield chunk, range(start, start + len(chunk))
-            start += len(chunk)
 
-    if processes == 1:
-        for chunk in chunks():
-            yield from work(*chunk)
-        return
-    scratch = tempfile.mkdtemp()
+def _in_workers(work: Work, chunks: Iterable[Chunk], processes: int, scratch: str) -> Iterator[Row]:
     # Not fork: forking after torch has run on several threads hangs.
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker, (work, scratch))
     try:
         pending: deque[Future[Path]] = deque()
-        for chunk in chunks():
+        for chunk in chunks:
             pending.append(pool.submit(_run_work, *chunk, scratch))
             if len(pending) > 2 * processes:
                 yield from _rows_of(pending.popleft())
@@ -82,4 +77,14 @@ def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
-        shutil.rmtree(scratch)
+
+
+def in_chunks(work: Work, rows: Iterable[Row], size: int, processes: int, first_index: int = 0) -> Iterator[Row]:
+    """Yield the work's rows in order, reading only a few chunks ahead."""
+    chunks = _chunks(rows, size, first_index)
+    if processes == 1:
+        for chunk in chunks:
+            yield from work(*chunk)
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            yield from _in_workers(work, chunks, processes, scratch)
