@@ -118,15 +118,15 @@ def table() -> str:
     rows = [
         [
             name,
+            f"{each['alone']['median']:.1f}",
             *(f"{each['beside'][figure] / each['alone'][figure]:.1f}×" for figure in ("median", "p99")),
             f"{each['beside']['longest'] / each['alone']['median']:.1f}×",
         ]
         for run in Store("sharing").read().values()
         for name, each in run["loads"]
     ]
-    return markdown(
-        ["Beside", "Median wait, against alone", "99th percentile", "Longest, against the median alone"], rows
-    )
+    waits = ["Median wait, against alone", "99th percentile", "Longest, against the median alone"]
+    return markdown(["Beside", "Median alone (ms)", *waits], rows)
 
 
 def main() -> None:
