@@ -118,7 +118,7 @@ def speed(folder: Path, split: str) -> Result:
         load(checkpoint_for("barista", folder)),
         WhisperModel(str(converted(BASE)), "cpu", compute_type="int8"),
     )
-    work = {"ours": ours.predict, "stock": lambda path: list(stock.transcribe(str(path))[0])}
+    work = {"ours": ours.predict, "stock": lambda path: list(stock.transcribe(samples_of(Clip(path)))[0])}
     seconds: dict[str, list[float]] = {"ours": [], "stock": [], "length": []}
     for number, (_, path) in enumerate(_orders(folder, split)[: TIMED_CLIPS + 1]):
         seconds["length"].append(len(samples_of(Clip(path))) / SAMPLE_RATE)

@@ -98,6 +98,11 @@ def test_a_damaged_end_loses_only_that(file):
     assert pitch_of(samples_of(read_clip(file))) == 500
 
 
+def test_a_title_in_an_old_encoding_is_no_damage():
+    file = as_file(500, title="Kitchen").replace(b"Kitchen", "Küche 2".encode("cp1252"))
+    assert b"K\xfcche" in file and pitch_of(samples_of(read_clip(file))) == 500
+
+
 def test_a_playlist_opens_no_other_file(clips, monkeypatch):
     monkeypatch.chdir(clips)
     with pytest.raises(UserError, match="not a sound file"):

@@ -26,9 +26,10 @@ def pitch_of(samples):
     return int(round(np.abs(np.fft.rfft(samples)).argmax() * 16_000 / len(samples), -2))
 
 
-def as_file(pitch, container="wav", rate=16_000, layout="mono", codec=None, seconds=1):
+def as_file(pitch, container="wav", rate=16_000, layout="mono", codec=None, seconds=1, **tags):
     file = io.BytesIO()
     with av.open(file, "w", container) as output:
+        output.metadata.update(tags)
         stream = output.add_stream(codec or FORMATS[container], rate, layout=layout)
         frame = av.AudioFrame.from_ndarray(tone(pitch, rate, seconds)[None], "flt", "mono")
         frame.sample_rate = rate

@@ -35,7 +35,7 @@ def _decoded(clip: Clip) -> np.ndarray:
             return _resampled(_frames_of(clip.sound, clip.rate), name)
         with (
             clip.sound.open("rb") if isinstance(clip.sound, Path) else io.BytesIO(clip.sound) as file,
-            av.open(file, "r", container_options=_ONLY_SOUND, metadata_errors="ignore") as container,
+            av.open(file, "r", container_options=_ONLY_SOUND) as container,
         ):
             return _resampled(_sound_frames(container), name)
     except UserError:
