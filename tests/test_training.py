@@ -63,6 +63,12 @@ def test_with_no_rows_to_hold_out_the_threshold_that_is_told_is_the_stored_one(c
     assert "no scores, and the threshold is 0.7." in told
 
 
+def test_scores_from_before_the_last_lessons_are_told_as_such(cli, encoder, tmp_path):
+    data = write_jsonl(tmp_path / "in.jsonl", ROWS)
+    told = cli("train", data, "-o", tmp_path / "model", "--encoder", encoder, "--steps", 2).out
+    assert "validation rows" in told and "It has since learnt them too." in told
+
+
 def test_large_data_keeps_its_validation_rows_out(encoder, tmp_path):
     """The labels are random, so a model can be right only about the rows that it has seen."""
     rng = Random(0)

@@ -92,6 +92,8 @@ def show(record: Mapping[str, Json], output: Path) -> None:
             [f"{record['validation_rows']} validation rows", *titles.values()],
             [[names[name], *(percent(scores.get(key)) for key in titles)] for name, scores in results.items()],
         )
+        if record["learnt_from_all"]:
+            say("These wordings were new to it, and a few of them can swing the scores. It has since learnt them too.")
     elif record["settings"]["validate"]:
         threshold = Knowledge.load(output).threshold
         say(f"Too few rows or templates to hold any out, so there are no scores, and the threshold is {threshold}.")
