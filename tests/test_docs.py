@@ -58,7 +58,7 @@ def project(tmp_path_factory, encoder, bart, joint):
     for name, rows in (("examples.csv", ROWS[::8]), ("test.csv", ROWS[3::110])):
         with (folder / name).open("w", newline="") as file:
             csv.writer(file).writerows([("text", "intent"), *((row["text"], row["label"]) for row in rows)])
-    write_jsonl(folder / "examples.jsonl", ROWS[::8])
+    write_jsonl(folder / "examples.jsonl", [ROWS[0] | {"text": "Will it rain?", "slots": []}, *ROWS[::8]])
     (folder / "logs.jsonl").write_text("".join((SAMPLE / "test.jsonl").read_text().splitlines(keepends=True)[::10]))
     (folder / "calls.txt").write_text("\n".join(TEXTS))
     shutil.copytree(joint, folder / "my-model")
