@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PINS ?= constraints.txt
 BIN := .venv/bin
 
 .PHONY: install demo test test-home-assistant lint
@@ -7,7 +8,7 @@ install: .venv/.installed
 
 .venv/.installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[onnx,serve,audio,home-assistant,languages,dev]"
+	$(BIN)/pip install --quiet --constraint $(PINS) --editable ".[onnx,serve,audio,home-assistant,languages,dev]"
 	touch $@
 
 demo: install
