@@ -137,3 +137,9 @@ def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
     python("-m", "build", "--wheel", "--no-isolation", cwd=tmp_path)
     with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
         assert files <= set(wheel.namelist())
+
+
+def test_the_light_install_has_the_bounds_of_the_full_one():
+    full = {line.strip() for line in (ROOT / "setup.cfg").read_text().splitlines()}
+    light = {line for line in (ROOT / "requirements-light.txt").read_text().splitlines() if not line.startswith("#")}
+    assert light and not light - full
