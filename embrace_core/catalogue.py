@@ -54,6 +54,10 @@ class Catalogue:
     def lists(self) -> dict[str, Listed]:
         return {slot: values for slot, values in self.slots.items() if isinstance(values, Listed)}
 
+    @property
+    def entry_names(self) -> list[str]:
+        return [name for listed in self.lists.values() for name in listed.names]
+
     def serving(self, slots: Iterable[str]) -> "Catalogue":
         """Without the values that none of these slots would use."""
         used = {key_for(slot, self.slots) for slot in slots}

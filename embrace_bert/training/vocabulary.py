@@ -47,7 +47,7 @@ def _across_slot_borders(tokenizer: Tokenizer, plan: Plan) -> set[int]:
 def _wanted(tokenizer: Tokenizer, pieces: list[tuple[str, float]], plan: Plan, split_words: bool) -> list[int]:
     """What the data, its lists and the language's words need; every letter of their scripts; then the commonest."""
     texts = [row["text"] for row in plan.rows]
-    texts += [name for listed in plan.catalogue.lists.values() for name in listed.names]
+    texts += plan.catalogue.entry_names
     words = [
         *ENGLISH.common_words(ENGLISH_WORDS),
         *(plan.language.common_words(OWN_WORDS) if plan.language.has_lexicon else ()),

@@ -27,7 +27,7 @@ class AddedPlace:
         self.slots = listing if listing and self._places and not self._is_shown(usage) else set()
 
     def _is_shown(self, usage: Usage) -> bool:
-        values = {each.lower() for group in (usage.entry_names, *usage.values.values()) for each in group}
+        values = {each.lower() for group in (usage.catalogue.entry_names, *usage.values.values()) for each in group}
         said = " | ".join(" ".join(map(bare, each.utterance.context_words)) for each in usage.examples)
         return any(place in values or f" {place} " in f" {said} " for _, place in self._places)
 

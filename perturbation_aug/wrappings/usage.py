@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from random import Random
 
@@ -58,14 +58,10 @@ class Usage:
         groups = self.by_label.items()
         return {label for label, rows in groups if 2 * sum("statement" in each.pieces for each in rows) > len(rows)}
 
-    @property
-    def entry_names(self) -> Iterator[str]:
-        return (name for listed in self.catalogue.lists.values() for name in listed.names)
-
     @cached_property
     def words(self) -> set[str]:
         """Of the rows and of the lists."""
-        names = map(str.lower, self.entry_names)
+        names = map(str.lower, self.catalogue.entry_names)
         return {word for text in (*(each.said for each in self.examples), *names) for word in text.split()}
 
     @cached_property
